@@ -16,6 +16,7 @@ from ledger.store.git import git
 from tests.programs import script
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50, database=None)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=2000)
 settings.load_profile("seeded")
 
 

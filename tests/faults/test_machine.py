@@ -14,6 +14,7 @@ import pytest
 
 from ledger.records.ids import today
 from ledger.store.history import log
+from tests.capped import capped
 from tests.faults.days import CODE, DAY, assert_sound, daily_command
 from tests.programs import script
 
@@ -68,15 +69,6 @@ def test_days_are_utc_days(monkeypatch, zone):
         before, day, after = time.gmtime(), today(), time.gmtime()
     time.tzset()
     assert dt.date(*before[:3]) <= day <= dt.date(*after[:3])
-
-
-def capped(root, *arguments):
-    def limit():
-        resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))
-        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
-
-    command, env = [sys.executable, "-m", "ledger", *arguments], os.environ | {"OPENBLAS_NUM_THREADS": "1"}
-    return subprocess.run(command, cwd=root, preexec_fn=limit, env=env, capture_output=True, text=True)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a process its cap")
