@@ -13,7 +13,7 @@ from ledger.pipelines.chain.options import Options
 from ledger.pipelines.chain.run import run_chain
 from ledger.pipelines.model import open_model
 from ledger.pipelines.stage import Outcome
-from ledger.records.audit import Audit
+from ledger.records.audit import AUDIT_FILE, Audit
 from ledger.records.errors import InputError, LedgerError
 from ledger.records.ids import new_run_id, slugify, today
 from ledger.records.serial import digest
@@ -70,7 +70,7 @@ def audit_text(root: Path, actor: Actor, text: str, suffix: str) -> Kept:
 
 def visible(root: Path, actor: Actor) -> list[Kept]:
     """The published audits and the actor's own, the newest first."""
-    own = find(root, f"{_own(actor)}/*/audit.json")
+    own = find(root, f"{_own(actor)}/*/{AUDIT_FILE}")
     found = [Kept(run_folder(audit.run_id), audit) for audit in read_audits(root)]
     found += [Kept(path.rpartition("/")[0], read_record(root, path, Audit)) for path in own]
     return sorted(found, key=lambda kept: kept.audit.date, reverse=True)
@@ -94,4 +94,4 @@ def _run(root: Path, folder: str, options: Options) -> Kept:
     with FileLock(ignored_folder(root, CACHE) / "agent-audits.lock"):  # two calls may resume the same run
         if error := run_chain(replace(options, outdir=root / folder), root).error:
             raise LedgerError(error)
-        return Kept(folder, read_record(root, f"{folder}/audit.json", Audit))
+        return Kept(folder, read_record(root, f"{folder}/{AUDIT_FILE}", Audit))

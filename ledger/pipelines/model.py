@@ -17,7 +17,7 @@ from ledger.records.errors import ApprovalError, InputError
 from ledger.records.run import StageRecord
 from ledger.records.serial import Content
 from ledger.records.settings.model import ModelSettings, split_choice
-from ledger.records.usage import ModelCall
+from ledger.records.usage import RECEIPT_FILE, ModelCall
 from ledger.store.layout import PRIVATE, ignored_folder
 from ledger.store.read import find, read_record, read_settings
 
@@ -92,7 +92,7 @@ def receipts(model: LanguageModel, *, failed: bool, dropped: Mapping[str, int], 
         "dropped": dict(dropped),
     }
     asked = sorted({exchange.prompt for exchange in model.exchanges}) if prompts else []
-    return {"_backend_used.json": used, **{f"_prompt_{n}.txt": prompt + "\n" for n, prompt in enumerate(asked, 1)}}
+    return {RECEIPT_FILE: used, **{f"_prompt_{n}.txt": prompt + "\n" for n, prompt in enumerate(asked, 1)}}
 
 
 def public_name(choice: str) -> str:

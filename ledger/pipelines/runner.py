@@ -18,6 +18,7 @@ from ledger.records.errors import InputError, LedgerError
 from ledger.records.markdown import one_line
 from ledger.records.run import PlannedStage, Run, StageRecord, Step
 from ledger.records.serial import digest
+from ledger.records.usage import RECEIPT_FILE
 from ledger.store.commit import commit, writing
 from ledger.store.files import Files, current, write
 from ledger.store.runs import RUN_FILE, RunState, read_run
@@ -26,7 +27,6 @@ log = logging.getLogger(__name__)
 
 MAX_ROLLBACKS = 2
 CHECKPOINT_FILE = "checkpoint.json"
-_RECEIPT = "_backend_used.json"  # holds timings, so it differs on each attempt and is no input to later stages
 
 
 @dataclass(frozen=True)
@@ -134,13 +134,16 @@ def _begin(pipeline: Pipeline, from_stage: str | None) -> tuple[RunState, dict[s
 
 
 def _inputs(stage: Stage, state: RunState, folder: Path) -> str:
-    """Earlier artifacts are hashed as they are on disk, so a person's edit during a pause counts as a change."""
+    """Earlier artifacts are hashed as they are on disk, so a person's edit during a pause counts as a change.
+
+    A receipt is left out: it holds timings, which differ on each attempt.
+    """
     upstream = [
         [
             record.status,
             record.result,
             record.made,
-            [digest(current(folder / plan.folder / name) or b"") for name in record.artifacts if name != _RECEIPT],
+            [digest(current(folder / plan.folder / name) or b"") for name in record.artifacts if name != RECEIPT_FILE],
         ]
         for plan in state.run.stages
         if plan.id in (*stage.needs, *stage.uses) and (record := state.stages.get(plan.id))

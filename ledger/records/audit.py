@@ -11,6 +11,7 @@ Severity = Literal["low", "medium", "high", "critical"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
 #: The longest quotation, in characters. A published audit must not reproduce the work.
 MAX_QUOTE = 400
+AUDIT_FILE = "audit.json"
 
 
 class Finding(Model):
@@ -55,7 +56,7 @@ class Related(Model):
 class Audit(Record):
     """The result of an audit, beside its `report.md`. Only those under `runs/` are published and count as evidence."""
 
-    location = "runs/*/*/audit.json"
+    location = f"runs/*/*/{AUDIT_FILE}"
 
     kind: Literal["audit"] = "audit"
     run_id: Slug

@@ -6,6 +6,9 @@ from pydantic import AwareDatetime, Field
 
 from ledger.records.base import Model
 
+#: In the folder of each stage that asked a model.
+RECEIPT_FILE = "_backend_used.json"
+
 
 class ModelCall(Model):
     """One call, without its prompt or reply. A reply that is used again keeps its id, so add up each id once."""

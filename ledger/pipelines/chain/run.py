@@ -15,7 +15,7 @@ from ledger.pipelines.chain.inputs import is_local, with_paper, with_patent
 from ledger.pipelines.chain.options import FINDINGS, Chain, Options, Step
 from ledger.pipelines.chain.table import PIPELINES
 from ledger.pipelines.runner import Controls, Pipeline, execute, failure
-from ledger.records.audit import Audit, Check, Finding, Related
+from ledger.records.audit import AUDIT_FILE, Audit, Check, Finding, Related
 from ledger.records.errors import InputError
 from ledger.records.ids import today
 from ledger.records.journal import journal_name
@@ -23,10 +23,9 @@ from ledger.records.settings import Settings
 from ledger.store.commit import commit
 from ledger.store.files import write
 from ledger.store.read import find, read_settings
-from ledger.store.runs import RUN_FILE, RunState, read_run
+from ledger.store.runs import REPORT_FILE, RUN_FILE, RunState, read_run
 
 T = TypeVar("T")
-REPORT = "report.md"
 
 
 @dataclass(frozen=True)
@@ -144,8 +143,8 @@ def _with_report(chain: Chain, state: RunState, result: ChainResult) -> ChainRes
     pages = [path for path in _artifacts(state) if path.endswith(".md") and "/_" not in path]
     score = scored.summary if scored and scored.succeeded else ""
     files: dict[str, Any] = {
-        "audit.json": audit,
-        REPORT: audit_report(audit, pages, state.status, score=score, notice=notice or ""),
+        AUDIT_FILE: audit,
+        REPORT_FILE: audit_report(audit, pages, state.status, score=score, notice=notice or ""),
     }
     if chain.public and chain.root:
         prefix = folder.relative_to(chain.root).as_posix()
@@ -154,7 +153,7 @@ def _with_report(chain: Chain, state: RunState, result: ChainResult) -> ChainRes
         commit(chain.root, records, subject, run=state.run.id, stage="report", agent="auditor")
     else:
         write(folder, files)
-    return replace(result, report=folder / REPORT, not_assessed=audit.not_assessed, notice=notice)
+    return replace(result, report=folder / REPORT_FILE, not_assessed=audit.not_assessed, notice=notice)
 
 
 def _unfinished(chain: Chain, state: RunState) -> list[str]:

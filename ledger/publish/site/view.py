@@ -21,7 +21,7 @@ from ledger.ideas.read import IdeaView, read_ideas
 from ledger.publish.reports import ACKNOWLEDGEMENT
 from ledger.publish.site.output import Page
 from ledger.publish.site.text import maths, prose
-from ledger.records.audit import Audit
+from ledger.records.audit import AUDIT_FILE, Audit
 from ledger.records.card import Note
 from ledger.records.errors import InputError
 from ledger.records.ids import paper_id, paper_url
@@ -181,7 +181,9 @@ def read_view(root: Path) -> View:
         if not _CHAINS.search(state.run.id) or state.run.config.get("publish") or state.run.id in settings.site.show
     ]
     shown = {state.run.id for state in runs}
-    audits = (read_optional(root, f"{run_folder(id)}/audit.json", Audit) for id in sorted(shown) if _CHAINS.search(id))
+    audits = (
+        read_optional(root, f"{run_folder(id)}/{AUDIT_FILE}", Audit) for id in sorted(shown) if _CHAINS.search(id)
+    )
     experiments = read_experiments(root)
     return View(
         root=root,
