@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from ledger.audit.fallacies.comparisons import DOMINANCE
+from ledger.audit.fallacies.dominance import DOMINANCE
 from ledger.audit.fallacies.magnitudes import DOUBLE_PRECISION, SINGLE_PRECISION
 from ledger.audit.fallacies.tools import LANGUAGE_MODEL, VENDORS
 from ledger.audit.manuscript import OURS, SUPERIOR, Manuscript, Statement, affirmed, anyone, shorten

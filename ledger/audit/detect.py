@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from ledger.audit.fallacies import comparisons, magnitudes, scale, tools
+from ledger.audit.fallacies import baselines, dominance, hardware, magnitudes, scale, tools
 from ledger.audit.manuscript import Manuscript
 from ledger.audit.recompute import energies, rates, ratios, units
 from ledger.records.audit import SEVERITIES, Finding
@@ -17,16 +17,16 @@ _RECOMPUTATIONS = (
     rates.small_samples,
 )
 _FALLACIES = (
-    comparisons.cherry_picked_baseline,
+    baselines.cherry_picked_baseline,
     magnitudes.precision_floor,
     scale.conflated_regimes,
     scale.active_space_handwave,
-    comparisons.hardware_irrelevant_comparison,
+    hardware.hardware_irrelevant_comparison,
     scale.asymptotic_only_claim,
     magnitudes.unit_inflation,
     tools.simulator_laundering,
     tools.mapping_by_convenience,
-    comparisons.pareto_axes,
+    dominance.pareto_axes,
     tools.cross_llm_theatre,
 )
 
