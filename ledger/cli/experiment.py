@@ -7,19 +7,20 @@ from typing import Any
 import click
 
 from ledger.cli.shared import current_ledger, emit, json_option
-from ledger.experiments.read import Experiment, read_experiment, read_experiments, resolve_id
+from ledger.experiments.listing import Summary, attempts, summaries, summary_of
+from ledger.experiments.read import Experiment, read_experiment, resolve_id
 from ledger.records.experiment import FAMILIES
 from ledger.records.serial import to_yaml
 
 
-def _facts(one: Experiment) -> dict[str, Any]:
+def _facts(one: Summary) -> dict[str, Any]:
     return {
         "id": one.id,
         "verdict": one.verdict_name,
         "metrics_file": one.metrics_file,
         "status": one.status,
-        "family": one.spec.family,
-        "hypothesis": one.spec.hypothesis,
+        "family": one.family,
+        "hypothesis": one.hypothesis,
         "finding": one.finding,
         "verified": one.verified,
         "report": one.report_file,
@@ -50,7 +51,7 @@ def new(spec: Path) -> None:
     from ledger.pipelines.experiments import register
 
     registered = register(current_ledger(), PERSON, spec)
-    emit(_facts(registered), _outcome(registered))
+    emit(_facts(summary_of(registered)), _outcome(registered))
 
 
 @experiment.command()
@@ -66,7 +67,7 @@ def run(id: str, again: bool, workers: int | None, scheduler: str | None) -> Non
 
     root = current_ledger()
     judged = experiments.run(root, PERSON, resolve_id(root, id), workers=workers, scheduler=scheduler, again=again)
-    emit(_facts(judged), _outcome(judged))
+    emit(_facts(summary_of(judged)), _outcome(judged))
 
 
 @experiment.command("list")
@@ -75,13 +76,12 @@ def run(id: str, again: bool, workers: int | None, scheduler: str | None) -> Non
 @json_option
 def list_experiments(family: str | None, idea: str | None) -> None:
     """List the experiments and their verdicts."""
-    everything = read_experiments(current_ledger())
-    chosen = [one for one in everything if family in (None, one.spec.family) and idea in (None, one.spec.idea)]
+    chosen = [one for one in summaries(current_ledger()) if family in (None, one.family) and idea in (None, one.idea)]
     rows = [
         [
             one.id,
             (one.verdict_name or one.status) + " (unverified)" * one.finding.startswith("Unverified"),
-            one.spec.hypothesis,
+            one.hypothesis,
         ]
         for one in chosen
     ]
@@ -96,7 +96,6 @@ def list_experiments(family: str | None, idea: str | None) -> None:
 def show(id: str) -> None:
     """Show an experiment's spec and verdict, whether it was registered first, and the other attempts."""
     from ledger.experiments.provenance import approval, registered_first
-    from ledger.experiments.validator import attempts
 
     root = current_ledger()
     one = read_experiment(root, resolve_id(root, id))
@@ -110,7 +109,7 @@ def show(id: str) -> None:
     ]
     lines += [f"Another attempt: {other.id}, {other.verdict}" for other in others]
     details = {"summary": one.result and one.result.summary, "comparison": one.verdict and one.verdict.comparison}
-    emit(_facts(one) | facts | details, "\n".join([*lines, "", _outcome(one)]))
+    emit(_facts(summary_of(one)) | facts | details, "\n".join([*lines, "", _outcome(one)]))
 
 
 @experiment.command()
@@ -135,4 +134,7 @@ def approve(id: str) -> None:
 
     root = current_ledger()
     approved = experiments.approve(root, PERSON, resolve_id(root, id))
-    emit(_facts(approved) | {"approved": True}, f"Approved {approved.id}.\nNext: ledger experiment run {approved.id}")
+    emit(
+        _facts(summary_of(approved)) | {"approved": True},
+        f"Approved {approved.id}.\nNext: ledger experiment run {approved.id}",
+    )

@@ -16,6 +16,7 @@ from ledger.store.git import git_or_none, uncommitted
 from ledger.store.layout import SETTINGS
 
 Answer = Literal["yes", "no", "unknown"]
+_MOST_PATHS = 50  # to name on Git's command line
 
 
 def is_registered(root: Path, experiment: Experiment, revision: str = "HEAD") -> bool:
@@ -30,7 +31,8 @@ def registered_first(root: Path, experiments: Sequence[Experiment]) -> dict[str,
     """By id, whether the spec as it stands was committed before any result of it."""
     if not experiments or not (root / ".git").exists():
         return {experiment.id: "unknown" for experiment in experiments}
-    commits, edited = history.log(root, paths=["experiments"], with_paths=True), uncommitted(root, "experiments")
+    folders = [one.folder for one in experiments] if len(experiments) <= _MOST_PATHS else ["experiments"]
+    commits, edited = history.log(root, paths=folders, with_paths=True), uncommitted(root, *folders)
     ages: dict[str, list[int]] = {}  # of the commits that touch each path, youngest first
     for age, commit in enumerate(commits):
         for path in commit.paths:

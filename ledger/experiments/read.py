@@ -1,7 +1,7 @@
 """One view of an experiment's folder. Loads no numerical library."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Literal
 
 from ledger.records.errors import InputError
@@ -19,6 +19,8 @@ from ledger.records.experiment import (
 from ledger.store.layout import experiment_folder
 from ledger.store.read import find, read_optional, read_record, readable
 
+Status = Literal["registered", "failed", "ran", "judged"]
+
 
 @dataclass(frozen=True)
 class Experiment:
@@ -30,7 +32,7 @@ class Experiment:
     verdict: Verdict | None
 
     @property
-    def status(self) -> Literal["registered", "failed", "ran", "judged"]:
+    def status(self) -> Status:
         """`failed` and `ran` both wait for the validator."""
         if self.result is None:
             return "registered"
@@ -73,12 +75,13 @@ class Experiment:
 
 def experiment_ids(root: Path) -> list[str]:
     """In alphabetical order."""
-    return [path.split("/")[1] for path in find(root, f"experiments/*/{SPEC_FILE}")]
+    return [path.split("/")[1] for path in find(root, Spec.location or "")]
 
 
 def resolve_id(root: Path, typed: str) -> str:
     """The experiment meant by an id, its folder, or a part that only one id has. Raises InputError."""
-    name, ids = typed.strip().rstrip("/").removeprefix("./").removeprefix("experiments/"), experiment_ids(root)
+    name = PurePath(typed.strip()).as_posix().removeprefix("experiments/").removesuffix(f"/{SPEC_FILE}")
+    ids = experiment_ids(root)
     matches = [name] if name in ids else [id for id in ids if name and f"-{name}" in f"-{id}"]
     if len(matches) > 1:
         raise InputError(f"{typed!r} could mean {', '.join(matches[:5])}. Give more of the id.")
@@ -102,5 +105,5 @@ def read_experiment(root: Path, id: str) -> Experiment:
 
 
 def read_experiments(root: Path, errors: list[str] | None = None) -> list[Experiment]:
-    """All that are `readable`, by id."""
+    """All that are `readable`, by id. To list, count or choose among them, `listing.summaries` is far cheaper."""
     return readable(experiment_ids(root), lambda id: read_experiment(root, id), errors)

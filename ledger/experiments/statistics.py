@@ -3,10 +3,12 @@
 import hashlib
 import math
 from collections.abc import Sequence
-from statistics import fmean, variance
+from functools import lru_cache
+from statistics import fmean
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ledger.experiments.family import ROUNDING, Metric
 from ledger.records.experiment import Comparison
@@ -17,6 +19,8 @@ SEEDS_FOR_CONSTANT_DIFFERENCE = 6
 #: Fewer seeds have too few sign patterns to give a small p value, and with more the t test does as well.
 PERMUTED_SEEDS = range(10, 501)
 PERMUTATIONS = 9999
+
+Floats = NDArray[np.float64]
 
 
 def compare(
@@ -48,7 +52,8 @@ def compare(
     if not deterministic and constant(differences):
         small = abs(mean) <= resolution
     elif not deterministic:
-        p_value, low, high = (_permutation_test if len(differences) in PERMUTED_SEEDS else _t_test)(differences)
+        test = _permutation_test if len(differences) in PERMUTED_SEEDS else _t_test
+        p_value, low, high = test(np.array(differences))
         interval = low, high
         corrected = adjusted([p_value, *other_p_values])[0]
         real, small = corrected < ALPHA, -smallest < low and high < smallest
@@ -61,7 +66,7 @@ def compare(
         baseline=fmean(baseline),
         difference=mean,
         interval=interval,
-        effect_size=None if settled else mean / math.sqrt((variance(candidate) + variance(baseline)) / 2),
+        effect_size=None if settled else mean / math.sqrt(np.var([candidate, baseline], axis=1, ddof=1).mean()),
         p_value=p_value,
         adjusted_p_value=corrected,
         smallest_effect=smallest,
@@ -72,34 +77,45 @@ def compare(
     )
 
 
-def _t_test(differences: Sequence[float]) -> tuple[float, float, float]:
-    from scipy import stats
+def _t_test(differences: Floats) -> tuple[float, float, float]:
+    """Student's p value and interval. `scipy.stats` has it too, but takes a second to load."""
+    from scipy.special import stdtr, stdtrit
 
-    test = stats.ttest_1samp(differences, 0.0)
-    low, high = test.confidence_interval(1 - ALPHA)
-    return float(test.pvalue), float(low), float(high)
+    freedom, mean = len(differences) - 1, differences.mean()
+    error = differences.std(ddof=1) / math.sqrt(len(differences))
+    margin = error * stdtrit(freedom, 1 - ALPHA / 2)
+    return float(2 * stdtr(freedom, -abs(mean) / error)), float(mean - margin), float(mean + margin)
 
 
-def _permutation_test(differences: Sequence[float]) -> tuple[float, float, float]:
+@lru_cache(maxsize=4)
+def _swaps(seeds: int) -> tuple[Floats, Floats]:
+    """A row of zeros and ones for each permutation that swaps any seed, and how many it swaps.
+
+    They come from a hash, so that no library's version changes them.
+    """
+    stream = hashlib.shake_128(b"swaps").digest(PERMUTATIONS * seeds)
+    swapped = (np.frombuffer(stream, np.uint8).reshape(PERMUTATIONS, seeds) & 1).astype(float)
+    swapped = np.asfortranarray(swapped[swapped.any(axis=1)])
+    return swapped, swapped.sum(axis=1)
+
+
+def _permutation_test(differences: Floats) -> tuple[float, float, float]:
     """The p value from swapping the arms on random seeds, and the interval of the shifts that it would not reject.
 
-    Unlike the t test, it is not blinded by one seed that is stuck far away. The interval's ends are quantiles of the
-    means of the swapped seeds (Hartigan 1969). The swaps come from a hash, so that no library's version changes them.
+    Unlike the t test, it is not blinded by one seed that is stuck far away. A swap lowers the mean exactly when the
+    swapped seeds' own mean is positive, so the interval's ends are quantiles of those means (Hartigan 1969).
     """
-    from scipy import stats
-
-    values = np.array(differences)
-    stream = hashlib.shake_128(b"swaps").digest(PERMUTATIONS * len(values))
-    swapped = np.frombuffer(stream, np.uint8).reshape(PERMUTATIONS, -1) & 1
-    test = stats.monte_carlo_test(values, lambda size: (1.0 - 2 * swapped) * values, np.mean, n_resamples=PERMUTATIONS)
-    counts, rank = swapped.sum(axis=1), round(ALPHA / 2 * (PERMUTATIONS + 1)) - 1
-    means = swapped @ values / counts.clip(1)
-    low, high = (np.sort(np.where(counts, sign * means, -np.inf))[rank - 1] * sign for sign in (1, -1))
-    return float(test.pvalue), float(low), float(high)
+    swapped, counts = _swaps(len(differences))
+    sums, tie = swapped @ differences, 1e-14 * np.abs(differences).sum()
+    unchanged = 1 + PERMUTATIONS - len(sums)  # the data themselves, and the permutations that swap nothing
+    as_extreme = unchanged + min(np.count_nonzero(sums <= tie), np.count_nonzero(sums >= -tie))
+    means, rank = np.sort(sums / counts), round(ALPHA / 2 * (PERMUTATIONS + 1)) - unchanged
+    return min(1.0, 2 * int(as_extreme) / (PERMUTATIONS + 1)), float(means[rank - 1]), float(means[-rank])
 
 
 def adjusted(p_values: Sequence[float]) -> list[float]:
     """The p values of tests that are read together, corrected by the method of Benjamini and Hochberg (1995)."""
-    from scipy import stats
-
-    return [float(p) for p in stats.false_discovery_control(p_values)] if len(p_values) > 1 else list(p_values)
+    corrected, least = {}, 1.0
+    for rank, p_value in reversed(list(enumerate(sorted(p_values), 1))):
+        corrected[p_value] = least = min(least, p_value * len(p_values) / rank)
+    return [corrected[p_value] for p_value in p_values]

@@ -3,33 +3,25 @@
 import math
 import re
 import time
-from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ledger.experiments.family import family
 from ledger.experiments.jobs import Answer, Job, perform
 from ledger.experiments.provenance import approval
-from ledger.experiments.read import Experiment, experiment_ids
+from ledger.experiments.read import Experiment
 from ledger.experiments.sandbox import Limits
 from ledger.experiments.specs import Review, review
 from ledger.records.errors import InputError
 from ledger.records.experiment import (
     PARAMETERS_FILE,
     RECOMPUTES,
-    SPEC_FILE,
-    VERDICT_FILE,
     Approval,
-    Attempt,
     Check,
     Parameters,
-    Spec,
-    Verdict,
 )
 from ledger.records.settings.experiments import ExperimentSettings
-from ledger.store.layout import experiment_folder
-from ledger.store.read import read_optional, read_record
+from ledger.store.read import read_optional
 
 
 @dataclass(frozen=True)
@@ -91,20 +83,3 @@ def recomputation(answer: Answer) -> Check:
     """Running out of time leaves a result unverified. Any other failure rejects it."""
     note = f"the recomputation stopped, because {answer.failure}"
     return answer.recomputed or Check(name=RECOMPUTES, passed=None if answer.timed_out else False, note=note)
-
-
-def attempts(root: Path, experiment: Experiment, unstored: Sequence[Experiment] = ()) -> list[Attempt]:
-    """The other judged experiments with its idea, its hypothesis, or its problem, metric and `varies`."""
-    mine, found = experiment.spec, []
-    judged = {other.id: (other.spec, other.verdict) for other in unstored if other.verdict}
-    for id in experiment_ids(root):
-        with suppress(InputError):  # `ledger check` reports an invalid file
-            verdict = read_optional(root, f"{experiment_folder(id)}/{VERDICT_FILE}", Verdict)
-            if id != experiment.id and verdict:
-                judged[id] = read_record(root, f"{experiment_folder(id)}/{SPEC_FILE}", Spec), verdict
-    for id, (other, verdict) in sorted(judged.items()):
-        same = all(getattr(mine, key) == getattr(other, key) for key in ("family", "problem", "metric", "varies"))
-        if same or mine.hypothesis == other.hypothesis or (mine.idea and mine.idea == other.idea):
-            p_value = verdict.comparison.p_value if verdict.comparison else None
-            found.append(Attempt(id=id, verdict=verdict.verdict, p_value=p_value))
-    return found

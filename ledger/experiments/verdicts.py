@@ -136,7 +136,8 @@ def _others(spec: Spec, result: Result) -> list[Comparison]:
     ]
     alone = {name: _compare(spec, result, name) for name in names}
     p_values = {name: one.p_value for name, one in alone.items() if one.p_value is not None}
-    return [_compare(spec, result, name, [p for other, p in p_values.items() if other != name]) for name in names]
+    rest = {name: [p for other, p in p_values.items() if other != name] for name in p_values}
+    return [_compare(spec, result, name, rest[name]) if rest.get(name) else one for name, one in alone.items()]
 
 
 def _finding(spec: Spec, comparison: Comparison) -> str:

@@ -1,10 +1,8 @@
 """Registering, approving, running and judging experiments, for the command line, MCP and the daily run."""
 
-import importlib
 import logging
 import math
 import shutil
-import threading
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -14,12 +12,13 @@ from pathlib import Path
 from ledger import __version__
 from ledger.experiments.check import check_experiments
 from ledger.experiments.jobs import Answer
+from ledger.experiments.listing import attempts, summaries
 from ledger.experiments.provenance import is_registered
-from ledger.experiments.read import Experiment, experiment_ids, read_experiment
+from ledger.experiments.read import Experiment, read_experiment
 from ledger.experiments.report import pages, run_log
 from ledger.experiments.results import versions
 from ledger.experiments.specs import duration, review
-from ledger.experiments.validator import Standing, attempts, recomputation, recompute, standing
+from ledger.experiments.validator import Standing, recomputation, recompute, standing
 from ledger.experiments.verdicts import inspect, judge
 from ledger.pipelines.action import Actor, act, left
 from ledger.pipelines.stage import Outcome
@@ -121,7 +120,6 @@ def run(
     with writing(root):  # refuse now, and not after the work, if Git can take no commit
         if fresh:
             _require_budget(root, actor, "experiments_run")
-    threading.Thread(target=importlib.import_module, args=["scipy.stats"]).start()  # loads while the subprocess works
     records: Records = {}
     if fresh:
         answer = _perform(root, allowed, workers=workers, scheduler=scheduler)
@@ -149,19 +147,16 @@ def validate(root: Path, id: str) -> list[Problem]:
 def runnable(root: Path) -> list[str]:
     """The registered experiments that have no result and may run. An invalid one is left for `ledger check`."""
     ready = []
-    for id in experiment_ids(root):
+    for one in summaries(root, errors=[]):
         with suppress(InputError):
-            if not (root / experiment_folder(id) / names.METRICS_FILE).exists():
-                ready += [id] * (not _standing(root, id).needs_approval)
+            if one.status == "registered" and not _standing(root, one.id).needs_approval:
+                ready.append(one.id)
     return ready
 
 
 def unjudged(root: Path) -> list[str]:
     """The experiments that have a result and no verdict."""
-    folders = {id: root / "experiments" / id for id in experiment_ids(root)}
-    return [
-        id for id, f in folders.items() if (f / names.METRICS_FILE).exists() and not (f / names.VERDICT_FILE).exists()
-    ]
+    return [one.id for one in summaries(root, errors=[]) if one.status in ("failed", "ran")]
 
 
 def plan_runs(root: Path, ids: Sequence[str], *, deadline: float) -> Outcome:

@@ -13,7 +13,7 @@ from scipy import stats
 from ledger.experiments.family import Metric, Trial
 from ledger.experiments.report import pages
 from ledger.experiments.results import arm_result, summarise
-from ledger.experiments.statistics import compare
+from ledger.experiments.statistics import adjusted, compare
 from ledger.experiments.verdicts import judge
 from ledger.plots import Series, chart
 from ledger.records.errors import LedgerError
@@ -46,6 +46,18 @@ def test_the_test_is_paired_and_agrees_with_students_on_normal_noise(seeds):
     found, expected = effect(candidate, baseline), stats.ttest_rel(candidate, baseline)
     assert (found.effect, found.p_value) == ("lower", approx(expected.pvalue, abs=5e-4))
     assert found.interval == approx(tuple(expected.confidence_interval()), abs=3e-3)
+
+
+def test_students_test_and_the_correction_agree_with_scipy():
+    differences, p_values = [0.3, -0.1, 0.5, 0.2, 0.4], [0.04, 0.001, 0.04, 0.3, 0.9, 0.03]
+    found, expected = effect(differences, [0] * 5), stats.ttest_1samp(differences, 0)
+    assert (found.p_value, *found.interval) == approx((expected.pvalue, *expected.confidence_interval()))
+    assert adjusted(p_values) == approx(stats.false_discovery_control(p_values))
+
+
+def test_rounding_does_not_split_ties():
+    accuracies = np.array([3, -1, -2, 1, 2, -3, 3, -2, -1, 0, 0]) / 40
+    assert effect(accuracies + 0.7, [0.7] * 11).p_value == 1
 
 
 def test_the_interval_holds_the_shifts_that_are_not_rejected():
