@@ -11,6 +11,7 @@ from ledger.cli.shared import DAY, current_ledger, emit, json_option
 from ledger.literature.concepts import queries
 from ledger.literature.concepts.index import open_map
 from ledger.records.concepts import WORDING, Concept, ConceptType, Edge, Stats
+from ledger.records.ids import paper_id
 from ledger.records.markdown import count, one_line
 
 _type = click.option("--type", "kind", type=click.Choice(get_args(ConceptType)), help="Only concepts of this type.")
@@ -104,6 +105,16 @@ def neighbourhood(name: tuple[str, ...], relation: str | None, min_confidence: f
         found = queries.neighbourhood(opened, " ".join(name), relation or "", min_confidence, k)
     head = f"{found.concept.name}: {count(found.concept.papers, 'paper')}, {count(found.total, 'edge')}"
     emit(found, "\n".join([head, *map(_edge, found.edges)]))
+
+
+@concepts.command()
+@click.argument("spelling", metavar="ID")
+@json_option
+def paper(spelling: str) -> None:
+    """Show a paper's concepts, and the relations that it states."""
+    with open_map(current_ledger()) as opened:
+        found = queries.of_paper(opened, paper_id(spelling))
+    emit(found, "\n".join([_concepts(found.concept_terms), "", *map(_edge, found.concept_relations)]))
 
 
 @concepts.command()

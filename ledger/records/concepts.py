@@ -110,6 +110,14 @@ class Neighbourhood(Model):
     total: int
 
 
+class PaperConcepts(Model):
+    """What the map holds of one paper. It is not on the card, since which terms are concepts depends on all papers."""
+
+    id: str
+    concept_terms: list[Concept] = Field(description="Those in its title or abstract, the rarest first.")
+    concept_relations: list[Edge] = Field(description="The typed edges that it states, with its own sentences.")
+
+
 class Graph(Model):
     """Concepts, nearest first, and the edges among them."""
 

@@ -139,6 +139,17 @@ def test_queries(mapped, cli):
                 ask()
 
 
+def test_a_papers_own_concepts_and_relations(mapped, cli):
+    found = cli("concepts", "paper", "arXiv:2510.00002v1", "--json")
+    assert {"Hubbard model", "quantum memory"} < {each["name"] for each in found["concept_terms"]}
+    assert [
+        (edge["relation"], edge["target"], edge["papers"], [quote["paper_id"] for quote in edge["evidence"]])
+        for edge in found["concept_relations"]
+    ] == [("requires", "quantum memory", 4, ["2510.00002"]), ("applies_to", "Hubbard model", 4, ["2510.00002"])]
+    assert cli("concepts", "paper", "2510.00006", "--json")["concept_relations"] == []  # it only denies one
+    assert "has no card" in cli("concepts", "paper", "2510.00099", status=2).output
+
+
 def test_a_concept_rises_by_its_share_and_reaches_the_weekly_report(root, add, cli):
     for number in range(20):
         add(100 + number, "Entanglement.", published=dt.date(2025, 7, 1))

@@ -19,6 +19,7 @@ from ledger.records.concepts import (
     Evidence,
     Graph,
     Neighbourhood,
+    PaperConcepts,
     Relation,
     Rising,
     Stats,
@@ -40,7 +41,7 @@ class _Link(NamedTuple):
     relation: Relation
     target: str
     papers: int
-    sentences: str = ""  # of `co_occurs`: their ids, which are costly to find again
+    sentences: str  # their ids, with commas between them
 
     def other(self, key: str) -> str:
         return self.target if self.source == key else self.source
@@ -78,6 +79,22 @@ def neighbourhood(
     links = [link for link in _links(concepts, key, min_weight) if relation in ("", link.relation)]
     edges = [_edge(concepts, link, 3) for link in links[: _bounded(limit)]]
     return Neighbourhood(concept=_get(concepts, key), edges=edges, total=len(links))
+
+
+def of_paper(concepts: ConceptMap, paper: str) -> PaperConcepts:
+    """The concepts that a paper mentions and the relations that it states. Raises InputError if it has no card."""
+    query = concepts.database.execute
+    if not query("SELECT 1 FROM papers WHERE id = ?", (paper,)).fetchone():
+        raise InputError(f"{paper} has no card in this ledger. Run `ledger add {paper}` first.")
+    terms = query(f"{_CONCEPT} WHERE key IN (SELECT key FROM uses WHERE paper = ?) ORDER BY papers, key", (paper,))
+    stated = query(
+        "SELECT source, relation, target, count(DISTINCT paper), group_concat(iif(paper = ?1, sentence, NULL))"
+        " FROM links WHERE NOT denied AND (source, relation, target) IN"
+        " (SELECT source, relation, target FROM links WHERE paper = ?1 AND NOT denied) GROUP BY 1, 2, 3",
+        (paper,),
+    )
+    edges = [_edge(concepts, link, 3) for link in sorted(starmap(_Link, stated), key=_Link.order)]
+    return PaperConcepts(id=paper, concept_terms=list(map(_concept, terms)), concept_relations=edges)
 
 
 def graph(
@@ -243,7 +260,7 @@ def _find(concepts: ConceptMap, name: str) -> str:
 
 def _typed(concepts: ConceptMap, key: str, min_weight: float) -> list[_Link]:
     rows = concepts.database.execute(
-        "SELECT source, relation, target, count(DISTINCT paper) FROM links"
+        "SELECT source, relation, target, count(DISTINCT paper), group_concat(sentence) FROM links"
         " WHERE (source = ?1 OR target = ?1) AND NOT denied GROUP BY 1, 2, 3",
         (key,),
     )
@@ -266,13 +283,8 @@ def _links(concepts: ConceptMap, key: str, min_weight: float) -> list[_Link]:
 
 
 def _edge(concepts: ConceptMap, link: _Link, most: int) -> Edge:
-    if link.relation == "co_occurs":
-        where, values = link.sentences, []
-    else:
-        where = "SELECT sentence FROM links WHERE source = ? AND relation = ? AND target = ? AND NOT denied"
-        values = list(link[:3])
     rows = concepts.database.execute(
-        f"SELECT {EVIDENCE} FROM sentences WHERE id IN ({where}) ORDER BY {BEST_FIRST} LIMIT {most:d}", values
+        f"SELECT {EVIDENCE} FROM sentences WHERE id IN ({link.sentences}) ORDER BY {BEST_FIRST} LIMIT {most:d}"
     )
     return Edge(
         source=_get(concepts, link.source).name,
