@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 from falsification import share
 
-from ledger.ideas.families import read
+from ledger.ideas.abstracts import reading_of
 from ledger.ideas.matching import matches
 from ledger.records.markdown import table
 from ledger.records.text import read_text
@@ -31,7 +31,7 @@ def rows_of(path: Path) -> list[dict]:
 def main(abstracts: Path, labels: tuple[Path, ...]) -> None:
     papers = rows_of(abstracts)
     start = time.process_time()
-    found = {paper["id"]: matches(read(paper["title"], paper["abstract"])) for paper in papers}
+    found = {paper["id"]: matches(reading_of(paper["title"], paper["abstract"])) for paper in papers}
     seconds, rows = time.process_time() - start, []
     for path in (Path(__file__).with_name("idea_labels.jsonl"), *labels):
         labelled = [row for row in rows_of(path) if row["id"] in found]

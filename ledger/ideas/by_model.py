@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from ledger.documents.sentences import split_sentences
-from ledger.ideas.families import read
+from ledger.ideas.abstracts import reading_of
 from ledger.ideas.matching import MAX_QUOTE, Match, linked, pick
 from ledger.ideas.questions import QUESTIONS
+from ledger.ideas.questions.shapes import Option
 from ledger.ideas.read import has_words
-from ledger.ideas.systems import Option
 from ledger.llm import LanguageModel, ReplyError, Shape
 from ledger.records.card import Card
 
@@ -43,7 +43,7 @@ def _menu(family: str) -> str:
 
 def fill(match: Match, card: Card, model: LanguageModel) -> Match:
     """The match with the model's choices. Rules still decide what counts as taken from the paper. Raises ModelError."""
-    reading, asked = read(card.title, card.abstract), dict(enumerate(QUESTIONS[match.family].asked, 1))
+    reading, asked = reading_of(card.title, card.abstract), dict(enumerate(QUESTIONS[match.family].asked, 1))
 
     def verified(reply: Filling) -> Match:
         if not (question := asked.get(reply.question)):

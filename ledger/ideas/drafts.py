@@ -6,10 +6,10 @@ from typing import Any
 from ledger.experiments.family import family
 from ledger.experiments.specs import duration, review
 from ledger.ideas.matching import Match, Pick
-from ledger.ideas.outcomes import OUTCOMES
 from ledger.ideas.questions import QUESTIONS
+from ledger.ideas.questions.outcomes import OUTCOMES
+from ledger.ideas.questions.shapes import Option
 from ledger.ideas.rivals import RIVALS
-from ledger.ideas.systems import Option
 from ledger.records.card import Card
 from ledger.records.experiment import Spec
 from ledger.records.idea import STOOD_IN, Claim, Idea

@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ledger.documents.sentences import Sentence
-from ledger.ideas.families import CUES, THRESHOLD, Reading, family_scores, pattern, plain
-from ledger.ideas.outcomes import BETTER, OUTCOMES
-from ledger.ideas.questions import QUESTIONS, Question
-from ledger.ideas.systems import Option
+from ledger.ideas.abstracts import Reading, pattern, plain
+from ledger.ideas.fit import THRESHOLD, family_scores
+from ledger.ideas.questions import QUESTIONS
+from ledger.ideas.questions.outcomes import BETTER, OUTCOMES
+from ledger.ideas.questions.shapes import Option, Question
 from ledger.records.idea import Link
 
 MAX_QUOTE = 1500
@@ -189,7 +190,7 @@ def _bearing(match: Match, reading: Reading) -> float:
     quote, question = _alone(match.quote), match.question
     arms = sum(bool(_words(arm.option.words, quote)) for arm in (match.candidate, match.baseline))
     raised = 1.2 if quote.says(question.words) else -2 * bool(question.problem)  # a special condition must be quoted
-    subject = raised + 0.5 * quote.says(CUES[match.family][0].words) + 0.5 * arms
+    subject = raised + 0.5 * quote.says(QUESTIONS[match.family].cues[0].words) + 0.5 * arms
     link = {"direct": 3, "close": 2.2, "indirect": 1.5, "remote": 0}[linked(match, reading).link]
     return subject + link + 1.2 * (arms == 2 or quote.says(OUTCOMES[match.metric].words)) + 0.8 * _reporting(quote.text)
 

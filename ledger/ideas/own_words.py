@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from ledger.ideas.abstracts import reading_of
 from ledger.ideas.drafts import comparison_fields, planned
-from ledger.ideas.families import THRESHOLD, family_scores, read
+from ledger.ideas.fit import THRESHOLD, family_scores
 from ledger.ideas.matching import Match, best_claim, match_family, pick
-from ledger.ideas.methods import SHAPED
 from ledger.ideas.questions import QUESTIONS
+from ledger.ideas.questions.common import SHAPED
 from ledger.ideas.read import has_words
 from ledger.records.card import Card
 from ledger.records.errors import InputError
@@ -41,8 +42,8 @@ def slug_of(idea: Idea) -> str:
 
 def claim_in(card: Card, idea: Idea, generated_by: str = "rules") -> Claim | None:
     """The sentence of a paper that is nearest to the idea."""
-    terms = sorted({word for word in read(idea.hypothesis, "").title.split() if word.isalnum() and len(word) > 4})
-    quote = best_claim(read(card.title, card.abstract), "|".join(terms))
+    terms = sorted({word for word in reading_of(idea.hypothesis, "").title.split() if word.isalnum() and len(word) > 4})
+    quote = best_claim(reading_of(card.title, card.abstract), "|".join(terms))
     return Claim(paper=card.id, quote=quote, by=card.abstract_by, generated_by=generated_by) if quote else None
 
 
@@ -54,7 +55,7 @@ def _in_usual_words(text: str) -> str:
 
 def _is_reversed(idea: Idea, match: Match) -> bool:
     """Whether the hypothesis backs the baseline. Two reversals cancel: "is not worse"."""
-    words = read(_in_usual_words(idea.hypothesis), "")
+    words = reading_of(_in_usual_words(idea.hypothesis), "")
     candidate, baseline = match.candidate.option, match.baseline.option
     beaten = pick(candidate, words, as_rival=True).named and not pick(candidate, words, as_rival=False).named
     backed = (
@@ -66,7 +67,7 @@ def _is_reversed(idea: Idea, match: Match) -> bool:
 def _nearest(idea: Idea) -> Match | None:
     """A few words give fewer cues than an abstract: they are lent its setting, and half the usual score will do."""
     said = " ".join(filter(None, [_in_usual_words(idea.hypothesis), idea.smallest_experiment, idea.baseline]))
-    reading = read(
+    reading = reading_of(
         f"{idea.title or ''} {idea.hypothesis}", f"Variational quantum algorithms run quantum circuits. We test: {said}"
     )
     scores = {family: score for family, score in family_scores(reading).items() if score >= THRESHOLD / 2}

@@ -4,7 +4,7 @@ import datetime as dt
 from pathlib import Path
 from typing import Any, Literal
 
-from ledger.ideas.families import read
+from ledger.ideas.abstracts import reading_of
 from ledger.ideas.matching import matches
 from ledger.literature.search import search
 from ledger.literature.sources import api
@@ -204,7 +204,7 @@ def _facts(paper: Paper) -> dict[str, Any]:
 def _reading(root: Path, card: Card) -> dict[str, Any]:
     has_note = (root / note_path(card.id)).exists()
     note, prose = read_markdown(root, note_path(card.id), Note) if has_note else (Note(), "")
-    offers = [] if card.withdrawn else matches(read(card.title, card.abstract))
+    offers = [] if card.withdrawn else matches(reading_of(card.title, card.abstract))
     return _facts(card) | {
         "path": card_path(card.id),
         "core_contribution": card.contribution and card.contribution.text,

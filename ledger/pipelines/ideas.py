@@ -9,10 +9,10 @@ from urllib.parse import quote
 
 from ledger.experiments.read import Experiment
 from ledger.ideas import own_words, schedule
+from ledger.ideas.abstracts import reading_of
 from ledger.ideas.decisions import next_decision
 from ledger.ideas.drafts import claim_of, idea_file, idea_of
 from ledger.ideas.evidence import read_audits, source_key
-from ledger.ideas.families import read
 from ledger.ideas.matching import Match, equivalents, matches
 from ledger.ideas.read import IdeaView, idea_path, read_idea, readable_ideas
 from ledger.ideas.story import headline
@@ -81,7 +81,7 @@ def _proposals(
     records: dict[str, Content] = {}
     new: list[str] = []
     cards = [card for paper in dict.fromkeys(papers) if (card := read_card(root, paper)) and not card.withdrawn]
-    offers = [(card, match) for card in cards for match in matches(read(card.title, card.abstract))]
+    offers = [(card, match) for card in cards for match in matches(reading_of(card.title, card.abstract))]
     if unasked:
         offers = [offer for offer in offers if offer[1].link != "remote"]
         offers.sort(key=lambda offer: get_args(Link).index(offer[1].link))

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.experiments.specs import review
+from ledger.ideas.abstracts import reading_of
 from ledger.ideas.drafts import spec_of
-from ledger.ideas.families import read
 from ledger.ideas.matching import Match, Pick, matches
 from ledger.ideas.questions import QUESTIONS
 from ledger.records.settings.experiments import ExperimentSettings
@@ -30,14 +30,14 @@ SLUGS = [
 
 @pytest.mark.parametrize(("family", "slug"), list(zip(QUESTIONS, SLUGS, strict=True)))
 def test_the_methods_and_the_problem_come_from_the_paper_and_the_claim_is_its_result(family, slug):
-    best = matches(read(*PAPERS[family]))[0]
+    best = matches(reading_of(*PAPERS[family]))[0]
     assert best.slug == slug
     assert best.quote in PAPERS[family][1] and any(word in best.quote for word in ("than", "unlike", "reduces"))
 
 
 @pytest.mark.parametrize("name", ["background", "bethe", "physics", "review"])
 def test_a_mention_is_no_fit(name):
-    assert matches(read(*PAPERS[name])) == []
+    assert matches(reading_of(*PAPERS[name])) == []
 
 
 @pytest.mark.parametrize(
@@ -56,12 +56,12 @@ def test_a_mention_is_no_fit(name):
     ],
 )
 def test_one_plain_comparison_is_enough(sentence, slug):
-    assert any(match.slug.startswith(slug) for match in matches(read("Paper 1", f"We show that {sentence}.")))
+    assert any(match.slug.startswith(slug) for match in matches(reading_of("Paper 1", f"We show that {sentence}.")))
 
 
 def test_what_the_authors_beat_is_the_baseline():
     abstract = "We propose a new optimizer for VQE. Our optimizer converges faster than L-BFGS."
-    (match,) = matches(read("A new optimizer for VQE", abstract))
+    (match,) = matches(reading_of("A new optimizer for VQE", abstract))
     assert (match.baseline.option.name, match.candidate.named) == ("l-bfgs", None)
 
 
@@ -77,7 +77,9 @@ def test_what_the_authors_beat_is_the_baseline():
     ],
 )
 def test_the_hypothesis_takes_the_papers_side(sentence, winner):
-    (match,) = matches(read("Quantum kernels for classification", f"We use the Iris dataset. We find that {sentence}."))
+    (match,) = matches(
+        reading_of("Quantum kernels for classification", f"We use the Iris dataset. We find that {sentence}.")
+    )
     assert (spec_of(match).candidate["model"], spec_of(match).predict, match.link) == (winner, "higher", "direct")
 
 
@@ -86,12 +88,12 @@ def test_the_question_and_the_quotation_are_chosen_together():
         "We train a variational quantum classifier on a collider dataset. Previously, better accuracy was known only "
         "for kernels. We find that increasing circuit depth improves the accuracy. Our code runs faster than others."
     )
-    (match,) = matches(read("Variational quantum classifiers for collider data", abstract))
+    (match,) = matches(reading_of("Variational quantum classifiers for collider data", abstract))
     assert match.slug.startswith("qml-deep-vs-shallow") and match.quote.startswith("We find")
 
 
 def test_a_small_size_is_taken_and_a_large_one_is_not():
-    sizes = [spec_of(matches(read(*PAPERS[name]))[0]).problem["lattice"] for name in ("optimizer", "qaoa")]
+    sizes = [spec_of(matches(reading_of(*PAPERS[name]))[0]).problem["lattice"] for name in ("optimizer", "qaoa")]
     assert sizes == ["chain:8", "regular:8"]
 
 
@@ -109,7 +111,7 @@ def test_every_spec_that_can_be_planned_is_fair_and_needs_no_approval(family):
 @given(st.text(max_size=60), st.sampled_from(list(PAPERS.values())), st.integers(0, 200))
 def test_quotations_are_verbatim_whatever_the_text(noise, paper, at):
     abstract = paper[1][:at] + noise + paper[1][at:]
-    assert all(match.quote in abstract for match in matches(read(paper[0], abstract)))
+    assert all(match.quote in abstract for match in matches(reading_of(paper[0], abstract)))
 
 
 def test_precision_and_recall_on_real_abstracts(shared):
@@ -120,5 +122,7 @@ def test_precision_and_recall_on_real_abstracts(shared):
     for path in (shared / "labels/families.jsonl", Path(__file__).parents[2] / "benchmarks/idea_labels.jsonl"):
         labels = rows(path)
         wanted = {(id, family) for id, row in labels.items() for family in row["families"]}
-        given = {(id, m.family) for id in labels for m in matches(read(papers[id]["title"], papers[id]["abstract"]))}
+        given = {
+            (id, m.family) for id in labels for m in matches(reading_of(papers[id]["title"], papers[id]["abstract"]))
+        }
         assert len(wanted & given) >= max(0.8 * len(given), 0.6 * len(wanted))

@@ -1,33 +1,8 @@
 """The problem of an experiment: the paper's own model, molecule or data where we have it, and otherwise a stand-in."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
 from typing import Any
 
-
-@dataclass(frozen=True)
-class Option:
-    """Something that a spec can hold: a problem, or the method of an arm."""
-
-    name: str  # for slugs
-    label: str  # for sentences; a problem's may hold {n}, its number of qubits
-    settings: Mapping[str, Any]
-    words: str = ""  # by which a paper names this very thing
-    akin: str = ""  # by which a paper names something of its kind, for which this is the nearest stand-in
-    short: str = ""  # for titles, where the label is too long
-
-    @property
-    def is_sized(self) -> bool:
-        """Whether it is a problem that can have any even number of qubits."""
-        return "{n}" in self.label
-
-    def sized(self, qubits: int) -> "Option":
-        """The problem on so many qubits, if it can be resized."""
-        sizes = {"n": qubits, "half": qubits // 2}
-        settings = {k: v.format(**sizes) if isinstance(v, str) else v for k, v in self.settings.items()}
-        settings |= {key: qubits // share for key, share in (("qubits", 1), ("choose", 2)) if key in settings}
-        return replace(self, label=self.label.format(**sizes), settings=settings)
-
+from ledger.ideas.questions.shapes import Option
 
 _PLANE = r"(2d|two dimensional|square lattice)"
 _ISING = r"(transverse (field )?|quantum |kicked )ising|tfim?\b|ising (chain|spin chain)"
