@@ -41,7 +41,7 @@ class _Link(NamedTuple):
     relation: Relation
     target: str
     papers: int
-    sentences: str  # their ids, with commas between them
+    sentences: str = ""  # their ids; by default all that state it
 
     def other(self, key: str) -> str:
         return self.target if self.source == key else self.source
@@ -260,7 +260,7 @@ def _find(concepts: ConceptMap, name: str) -> str:
 
 def _typed(concepts: ConceptMap, key: str, min_weight: float) -> list[_Link]:
     rows = concepts.database.execute(
-        "SELECT source, relation, target, count(DISTINCT paper), group_concat(sentence) FROM links"
+        "SELECT source, relation, target, count(DISTINCT paper) FROM links"
         " WHERE (source = ?1 OR target = ?1) AND NOT denied GROUP BY 1, 2, 3",
         (key,),
     )
@@ -283,8 +283,10 @@ def _links(concepts: ConceptMap, key: str, min_weight: float) -> list[_Link]:
 
 
 def _edge(concepts: ConceptMap, link: _Link, most: int) -> Edge:
+    stating = "SELECT sentence FROM links WHERE source = ? AND relation = ? AND target = ? AND NOT denied"
+    ids, values = (link.sentences, ()) if link.sentences else (stating, link[:3])
     rows = concepts.database.execute(
-        f"SELECT {EVIDENCE} FROM sentences WHERE id IN ({link.sentences}) ORDER BY {BEST_FIRST} LIMIT {most:d}"
+        f"SELECT {EVIDENCE} FROM sentences WHERE id IN ({ids}) ORDER BY {BEST_FIRST} LIMIT {most:d}", values
     )
     return Edge(
         source=_get(concepts, link.source).name,
