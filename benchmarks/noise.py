@@ -13,6 +13,7 @@ from qiskit_aer import AerSimulator
 from qiskit_aer.noise import NoiseModel, amplitude_damping_error, depolarizing_error
 from simulator import problem
 
+from ledger.lab import Circuit, Gate
 from ledger.lab.noise import Noise, noisy_energy
 from ledger.lab.pauli_text import to_qiskit
 from ledger.lab.qasm import to_qasm
@@ -21,7 +22,7 @@ NOISE = Noise(depolarising=0.001, depolarising_two=0.01, damping=0.002)
 
 
 def row(qubits: int) -> str:
-    """Aer's time is the one that it reports, without the cost of its Python layer."""
+    """Aer's time is the one that it reports, without its Python layer. "First call" includes planning the circuit."""
     circuit, hamiltonian, parameters = problem("ry-rz-cx", qubits, 4)
     model, damping = NoiseModel(), amplitude_damping_error(NOISE.damping)
     model.add_all_qubit_quantum_error(depolarizing_error(NOISE.depolarising, 1).compose(damping), ["ry", "rz"])
@@ -34,9 +35,15 @@ def row(qubits: int) -> str:
     if abs(results[0].data()["expectation_value"] - noisy_energy(circuit, hamiltonian, parameters, NOISE)) > 1e-9:
         sys.exit(f"Aer disagrees with ledger on {qubits} qubits.")
     theirs = min(result.results[0].time_taken for result in results)
-    ours = min(timeit.repeat(lambda: noisy_energy(circuit, hamiltonian, parameters, NOISE), number=1, repeat=6))
-    return f"| {qubits} | {1e3 * ours:.3g} | {1e3 * theirs:.3g} | {theirs / ours:.1f} |"
+
+    def seconds(timed: Circuit) -> float:
+        return timeit.timeit(lambda: noisy_energy(timed, hamiltonian, parameters, NOISE), number=1)
+
+    ours = min(seconds(circuit) for _ in range(6))
+    first = min(seconds(circuit + Circuit(qubits, (Gate("rz", (0,), angle=new),))) for new in range(6))
+    return f"| {qubits} | {1e3 * ours:.3g} | {1e3 * theirs:.3g} | {theirs / ours:.1f} | {theirs / first:.1f} |"
 
 
 if __name__ == "__main__":
-    print("| Qubits | ledger (ms) | Aer (ms) | Ratio |", "|---|---|---|---|", *map(row, (4, 6, 8, 10)), sep="\n")
+    print("| Qubits | ledger (ms) | Aer (ms) | Ratio | Ratio, first call |\n|---|---|---|---|---|")
+    print(*map(row, (4, 6, 8, 10)), sep="\n")

@@ -6,11 +6,12 @@ matrix, and one-qubit gates cost nothing because they are folded into the next t
 
 import math
 from dataclasses import asdict, dataclass
-from functools import lru_cache, reduce
+from functools import lru_cache, partial, reduce
 from itertools import product
 from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import as_strided
 from numpy.typing import ArrayLike, NDArray
 
 from ledger.lab.circuits import Circuit, check_parameters
@@ -20,6 +21,8 @@ from ledger.lab.paulis import PauliSum, pauli_letters
 from ledger.records.errors import InputError
 
 MAX_QUBITS = 10
+# Plain powers of four would put the 16 values that a gate mixes into one set of the processor's cache.
+_STRIDES = np.array([4**axis + 8 * (4**axis >> 6) + 8 * (4**axis >> 12) for axis in range(MAX_QUBITS)])
 _STRINGS = {width: np.array([pauli_matrix("".join(p)) for p in product("IXYZ", repeat=width)]) for width in (1, 2)}
 
 
@@ -59,66 +62,78 @@ def _harmonics(angle: float) -> tuple[float, ...]:
 
 
 @lru_cache(maxsize=1024)
-def _transfer(noise: Noise, name: str, pauli: str) -> NDArray[np.float64]:
-    """The matrix of a gate and its noise, with a last axis for `_harmonics`. A gate U has entries tr(P U Q U†)/d."""
-    angles, samples = [4 * math.pi * k / 5 for k in range(5)], []
-    for angle in angles:
+def _table(noise: Noise, name: str, pauli: str) -> NDArray[np.float64]:
+    """The matrix of a gate and its noise, for each of `_harmonics`. A gate U has the entries tr(P U Q U†)/d."""
+    angles, samples = [4 * math.pi * k / 5 for k in range(5)], np.zeros((5, 256))
+    for angle, sample in zip(angles, samples, strict=True):
         unitary = Gate(name, (), None, angle, 1.0, pauli).matrix()
         strings = _STRINGS[width := len(unitary) // 2]
         traces = np.einsum("pij,qji->pq", strings, unitary @ strings @ unitary.conj().T)
-        samples.append(_channel(noise, width) @ traces.real / len(unitary))
-    return np.stack(samples, axis=-1) @ np.linalg.inv([_harmonics(angle) for angle in angles]).T
+        sample[: traces.size] = (_channel(noise, width) @ traces.real / len(unitary)).T.ravel()
+    return np.asarray(np.linalg.solve([_harmonics(angle) for angle in angles], samples), np.float64)
 
 
-def _expectations(circuit: Circuit, parameters: ArrayLike, noise: Noise) -> NDArray[np.float64]:
-    """The final <P> of every Pauli string, with an axis (I, X, Y, Z) for each qubit in turn."""
-    if circuit.qubits > MAX_QUBITS:
-        raise InputError(f"Noise is simulated up to {MAX_QUBITS} qubits, and this circuit has {circuit.qubits}.")
-    tensor = np.ones(())
-    axes: list[int] = []  # a qubit gets its axis when it first interacts
-    pending = [np.array([[1.0], [0.0], [0.0], [1.0]])] * circuit.qubits
+class _Plan:
+    """A noisy circuit as the tables of `noise_kernel.evolve`. `strides` has each qubit's step in the flat state."""
 
-    def flush(qubits: tuple[int, ...], matrix: NDArray[np.float64]) -> None:
-        nonlocal tensor, axes
-        rest = [qubit for qubit in axes if qubit not in qubits]
-        moved = tensor.transpose([axes.index(qubit) for qubit in (*qubits, *rest) if qubit in axes])
-        axes = [*qubits, *rest]
-        tensor = (matrix @ moved.reshape(matrix.shape[1], -1)).reshape((4,) * len(axes))
+    def __init__(self, circuit: Circuit, noise: Noise) -> None:
+        from ledger.lab.noise_kernel import evolve  # loads numba
 
-    identity, values = np.eye(4), check_parameters(parameters, circuit.parameter_count).tolist()
-    for whole in circuit.gates:
-        for gate in expand(whole) if len(whole.qubits) > 2 else (whole,):
-            matrix = _transfer(noise, gate.name, gate.pauli).dot(_harmonics(gate.angle_at(values)))
-            if len(gate.qubits) == 1:
-                pending[gate.qubits[0]] = matrix.dot(pending[gate.qubits[0]])
-            else:
-                a, b = gate.qubits
-                flush(gate.qubits, matrix @ (pending[a][:, None, :, None] * pending[b][:, None]).reshape(16, -1))
-                pending[a] = pending[b] = identity
-    for qubit, matrix in enumerate(pending):
-        if matrix is not identity:
-            flush((qubit,), matrix)
-    return tensor.transpose(np.argsort(axes))
+        if circuit.qubits > MAX_QUBITS:
+            raise InputError(f"Noise is simulated up to {MAX_QUBITS} qubits, and this circuit has {circuit.qubits}.")
+        gates = [gate for whole in circuit.gates for gate in (expand(whole) if len(whole.qubits) > 2 else (whole,))]
+        # Qubits get their axes in the order in which they first interact, so the early gates act on a small state.
+        paired = [qubit for gate in gates if len(gate.qubits) == 2 for qubit in gate.qubits]
+        axes = {qubit: axis for axis, qubit in enumerate(dict.fromkeys([*paired, *range(circuit.qubits)]))}
+        kinds = {kind: row for row, kind in enumerate(dict.fromkeys((gate.name, gate.pauli) for gate in gates))}
+        steps = [
+            (kinds[name, pauli], -1 if param is None else param, axes[qubits[0]], axes[qubits[1]] if qubits[1:] else -1)
+            for name, qubits, param, _, _, pauli in gates
+        ]
+        count = max(2, circuit.qubits)
+        # A noiseless identity on each pair of axes takes up the one-qubit gates that are still waiting at the end.
+        closing = [(len(kinds), -1, axis, (axis + 1) % count) for axis in range(0, count, 2)]
+        tables = [*(_table(noise, *kind) for kind in kinds), _table(Noise(), "pauli", "II")]
+        angles = [*((gate.angle, gate.scale) for gate in gates), *[(0.0, 0.0)] * len(closing)]
+        arrays = np.array(steps + closing, np.int64), np.array(angles, np.float64), np.array(tables), _STRIDES[:count]
+        self._evolve, self._parameter_count = partial(evolve, *arrays), circuit.parameter_count
+        self._size = 4 * int(_STRIDES[count - 1])
+        self.strides = [int(_STRIDES[axes[qubit]]) for qubit in range(circuit.qubits)]
+
+    def expectations(self, parameters: ArrayLike) -> NDArray[np.float64]:
+        """The final <P> of every Pauli string. On each qubit I, X, Y and Z lie 0, 1, 2 and 3 strides along."""
+        state = np.zeros(self._size)
+        self._evolve(check_parameters(parameters, self._parameter_count), state)
+        return state
+
+
+_plan = lru_cache(maxsize=16)(_Plan)
 
 
 def density_matrix(circuit: Circuit, parameters: ArrayLike, noise: Noise) -> NDArray[np.complex128]:
     """The final state, before any readout error. Raises InputError past MAX_QUBITS."""
-    tensor: NDArray[Any] = _expectations(circuit, parameters, noise)
-    count, halves = circuit.qubits, _STRINGS[1].reshape(4, 4) / 2
+    plan, count, halves = _plan(circuit, noise), circuit.qubits, _STRINGS[1].reshape(4, 4) / 2
+    tensor: NDArray[Any] = as_strided(plan.expectations(parameters), (4,) * count, [8 * step for step in plan.strides])
     for _ in range(count):  # the first axis turns into a row bit and a column bit at the end
         tensor = tensor.reshape(4, -1).T @ halves
     rows = range(2 * count - 2, -1, -2)
     return tensor.reshape((2,) * 2 * count).transpose([*rows, *(row + 1 for row in rows)]).reshape(1 << count, -1)
 
 
-def noisy_energy(circuit: Circuit, hamiltonian: PauliSum, parameters: ArrayLike, noise: Noise) -> float:
-    """The mean of infinitely many shots, readout error included. Raises InputError past MAX_QUBITS."""
+@lru_cache(maxsize=16)
+def _readings(circuit: Circuit, hamiltonian: PauliSum, noise: Noise) -> tuple[_Plan, NDArray[Any], NDArray[Any]]:
+    """The plan, where each term lies in its state, and each term's coefficient after readout error."""
     if circuit.qubits != hamiltonian.qubits:
         raise InputError(f"The circuit has {circuit.qubits} qubits and the Hamiltonian has {hamiltonian.qubits}.")
-    tensor, energy = _expectations(circuit, parameters, noise), 0.0
+    plan, places, weights = _plan(circuit, noise), [], []
     for coefficient, x, z in hamiltonian.masks:
-        index = [0] * circuit.qubits
-        for letter, qubit in zip(*pauli_letters(x, z), strict=True):
-            index[qubit] = "IXYZ".index(letter)
-        energy += coefficient * tensor[tuple(index)] * (1 - 2 * noise.readout) ** (x | z).bit_count()
-    return float(energy)
+        letters, qubits = pauli_letters(x, z)
+        places.append(sum("IXYZ".index(p) * plan.strides[qubit] for p, qubit in zip(letters, qubits, strict=True)))
+        weights.append(coefficient * (1 - 2 * noise.readout) ** len(qubits))
+    return plan, np.array(places, np.int64), np.array(weights, np.float64)
+
+
+def noisy_energy(circuit: Circuit, hamiltonian: PauliSum, parameters: ArrayLike, noise: Noise) -> float:
+    """The mean of infinitely many shots, readout error included. Raises InputError past MAX_QUBITS."""
+    plan, places, weights = _readings(circuit, hamiltonian, noise)
+    return float(weights.dot(plan.expectations(parameters)[places]))

@@ -241,3 +241,17 @@ def sweep(
             code.write(code.fadd(code.read(sums), next_total), sums)
         code.branch(done)
     code.position_at_end(done)
+
+
+@_inline()
+def multiply_sixteen(code: _Code, columns: Value, start: Value, high: Value, low: Value) -> None:
+    """Multiplies the 16 doubles at start + i × high + j × low, in place, by a matrix that is stored by columns."""
+    offsets = [code.add(code.mul(high, _INT(i)), code.mul(low, _INT(j))) for i in range(4) for j in range(4)]
+    values = [code.splat(code.read(start, offset, _DOUBLE)) for offset in offsets]
+    for half in range(2):
+        sums = [_VECTOR(None), _VECTOR(None)]  # two, so that each addition need not wait for the last
+        for k, value in enumerate(values):
+            sums[k % 2] = code.fma(code.read(columns, _INT((2 * k + half) * VECTOR_BYTES)), value, sums[k % 2])
+        total = code.fadd(*sums)
+        for lane, offset in enumerate(offsets[half * LANES :][:LANES]):
+            code.store(code.extract_element(total, _INT32(lane)), code.pointer(start, offset, _DOUBLE))

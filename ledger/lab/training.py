@@ -1,7 +1,6 @@
 """One training run: an ansatz, an optimiser and a seed, on exact, sampled or noisy energies."""
 
 import math
-import threading
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -115,7 +114,7 @@ def energy_cost(
 
     Shots are drawn afresh at each new point, from a stream that `rng` and the point fix, so a run can be replayed.
     """
-    objective = _compiled(circuit, hamiltonian, threading.get_ident())
+    objective = _compiled(circuit, hamiltonian)
     if shots is None and noise is None:
         return Cost(objective, objective.energy, objective.metric)
     stream = int(rng.integers(2**63)) if rng else 0
@@ -139,10 +138,10 @@ def energy_cost(
 def _steady_energy(circuit: Circuit, hamiltonian: PauliSum, noise: Noise | None, point: np.ndarray) -> float:
     if noise:
         return noisy_energy(circuit, hamiltonian, point, noise)
-    return _compiled(circuit, hamiltonian, threading.get_ident()).energy(point)
+    return _compiled(circuit, hamiltonian).energy(point)
 
 
 @lru_cache(maxsize=2)
-def _compiled(circuit: Circuit, hamiltonian: PauliSum, thread: int) -> "lab.Objective":
-    """Seeds share one compilation. Threads do not, because an objective owns its working vectors."""
+def _compiled(circuit: Circuit, hamiltonian: PauliSum) -> "lab.Objective":
+    """Seeds share one compilation."""
     return lab.compile_objective(circuit, hamiltonian, threads=1)

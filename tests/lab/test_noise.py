@@ -26,7 +26,7 @@ def depolarising(probability, width):
     return Kraus([np.sqrt(1 - probability) * strings[0], *(np.sqrt(probability / 4**width) * p for p in strings)])
 
 
-@pytest.mark.parametrize("qubits", [1, 2, 4])
+@pytest.mark.parametrize("qubits", [1, 2, 3, 5])
 def test_channels_agree_with_their_kraus_operators(qubits):
     rng = np.random.default_rng(qubits)
     circuit = random_circuit(rng, qubits, 30, [name for name in NAMES if name not in ("ccx", "cswap", "pauli")])
