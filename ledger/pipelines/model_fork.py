@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from ledger.audit.detect import gravest_first
 from ledger.audit.panel.compare import Opinion, answers, compare
 from ledger.audit.panel.fallacies import same_finding
+from ledger.pipelines.chain.names import FALLACIES, FORK_FILE
 from ledger.pipelines.chain.options import Options
-from ledger.pipelines.chain.stages import FALLACIES
 from ledger.pipelines.model import open_model, public_name
 from ledger.records.errors import InputError
 from ledger.records.ids import slugify
@@ -48,7 +48,7 @@ def cross_model(
         for name, result in results.items()
     ]
     index = {"pipeline": options.pipeline, "fork": "cross-model", "branches": branches, **comparison}
-    write(folder, {"_cross_model_index.json": index, REPORT: page})
+    write(folder, {FORK_FILE: index, REPORT: page})
     first, second = results.values()
     more = [finding for finding in second.findings if not any(same_finding(finding, f) for f in first.findings)]
     return replace(

@@ -4,8 +4,7 @@ import re
 from collections.abc import Sequence
 
 from ledger.records.errors import InputError
-from ledger.records.journal import JOURNALS
-from ledger.writing.journals import journal
+from ledger.records.journal import journal
 from ledger.writing.tex import GROUP, OPTION
 from ledger.writing.trace import DEFINITIONS
 from ledger.writing.typeset import is_installed
@@ -71,7 +70,7 @@ def convert(source: str, name: str) -> tuple[str, list[str]]:
     main, ending = rest[:back], rest[back:]
     if style.methods_last and (methods := _METHODS.search(main)):
         main = main[: methods.start()] + main[methods.end() :] + methods[0]
-    for statement in JOURNALS[name]:
+    for statement in style.statements:
         if statement.rstrip("s") not in source.lower():
             main += f"\\section*{{{statement.capitalize()}}}\n{TO_DO}\n\n"
             notes.append(f"The statement on {statement} is left for the authors to write.")

@@ -6,8 +6,8 @@ from pydantic import Field
 
 from ledger.llm import LanguageModel, ReplyError, Shape
 from ledger.records.ids import paper_url
+from ledger.records.journal import journal
 from ledger.records.markdown import escape, join_blocks, link
-from ledger.writing.journals import journal
 from ledger.writing.masks import RULES, Masks
 from ledger.writing.material import Material
 from ledger.writing.prose import as_prompt

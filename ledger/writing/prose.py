@@ -1,6 +1,7 @@
 """What a model adds to a draft, and the abstract of one."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,8 +11,8 @@ from pydantic import Field
 from ledger.documents.sentences import split_sentences
 from ledger.llm import LanguageModel, ReplyError, Shape
 from ledger.records.errors import InputError
+from ledger.records.journal import journal
 from ledger.writing.draft import Draft
-from ledger.writing.journals import abstract_fits, journal
 from ledger.writing.masks import RULES, Masks
 from ledger.writing.report import Report
 from ledger.writing.revision import passages
@@ -93,8 +94,10 @@ def _own_sentences(draft: Draft) -> Iterator[str]:
 
 
 def _fitted(sentences: list[str], venue: str | None) -> str:
-    while sentences and not abstract_fits(" ".join(sentences), venue):
+    limits = journal(venue).limits
+    most_words, most_characters = limits.get("abstract_words", math.inf), limits.get("abstract_characters", math.inf)
+    while len((abstract := " ".join(sentences)).split()) > most_words or len(abstract) > most_characters:
         sentences.pop()
     if not sentences:
         raise InputError("The draft has no sentence short enough for an abstract.")
-    return " ".join(sentences)
+    return abstract

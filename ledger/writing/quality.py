@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from typing import Any
 
+from ledger.records.journal import Measure, journal
 from ledger.records.markdown import escape, table
 from ledger.writing.draft import Draft
-from ledger.writing.journals import Measure, journal
 
 #: The usual number of words in each part of a full paper, with the headings that name the part.
 RANGES = {

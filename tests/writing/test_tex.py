@@ -62,8 +62,8 @@ def test_every_journal_compiles_within_its_limits(paper, journal):
     assert "Hamiltonian-variational" in words(pdf) and "Authors to be named" in words(pdf)
     paper.write_text(source)
     assert not draft_quality(read_draft(paper), journal, report.page_count)["over_limits"]
-    assert (source.index("{Methods}") > source.index("{Conclusion}")) == bool(JOURNALS[journal])
-    assert any("competing interests" in note for note in notes) == bool(JOURNALS[journal])
+    assert (source.index("{Methods}") > source.index("{Conclusion}")) == JOURNALS[journal].methods_last
+    assert any("competing interests" in note for note in notes) == bool(JOURNALS[journal].statements)
 
 
 def test_a_missing_class_falls_back_and_says_so(own, monkeypatch):

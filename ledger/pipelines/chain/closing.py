@@ -9,12 +9,34 @@ from ledger.audit.detect import find_fallacies, recompute
 from ledger.audit.manuscript import Manuscript
 from ledger.audit.novelty_draft import MISSING_FAILURE_MODES, draft_findings
 from ledger.experiments.discovery.hamiltonians import known
-from ledger.pipelines.chain import parts, stages
+from ledger.pipelines.chain import building, stages
 from ledger.pipelines.chain.discovery import EXPLORER_ID, NOVELTY_ID, VERDICTS
-from ledger.pipelines.chain.inspection import VERIFICATION_FILE
+from ledger.pipelines.chain.names import (
+    ARCHIVING,
+    CITATIONS,
+    COMPILATION,
+    CQE,
+    DECISION,
+    DRAFT,
+    FALLACIES,
+    GATE,
+    LITERATURE,
+    LOG_FILE,
+    OUTLINE,
+    PDF_REVIEW,
+    PROPORTIONS,
+    REFINE,
+    RESEARCH,
+    REVIEWER,
+    SYNTHESIZER,
+    TREE,
+    VERIFICATION,
+    VERIFICATION_FILE,
+)
 from ledger.pipelines.chain.options import FINDINGS, Chain
 from ledger.pipelines.chain.panel import with_model
-from ledger.pipelines.chain.refinement import LOG_FILE, Log, archive_file
+from ledger.pipelines.chain.prediction import SCORE_ID
+from ledger.pipelines.chain.refinement import Log, archive_file
 from ledger.pipelines.chain.stages import load
 from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.records.archive import Archive, Novelty
@@ -25,11 +47,11 @@ from ledger.store.files import current
 from ledger.writing.draft import read_draft
 from ledger.writing.verify import Verification
 
-_PREDICTION = "02c-cross-llm"
-_SCORED = [stages.RESEARCH, EXPLORER_ID, NOVELTY_ID, _PREDICTION, stages.REVIEWER, stages.FALLACIES]
-_SCORED += [parts.REFINE, parts.DRAFT, parts.VERIFICATION]
-_EARLIER = [*_SCORED, parts.TREE, parts.LITERATURE, parts.DECISION, parts.OUTLINE, parts.CITATIONS, parts.COMPILATION]
-_EARLIER += [parts.PROPORTIONS, parts.PDF_REVIEW, parts.GATE, stages.SYNTHESIZER, stages.CQE]
+_SCORED = (RESEARCH, EXPLORER_ID, NOVELTY_ID, SCORE_ID, REVIEWER, FALLACIES, REFINE, DRAFT, VERIFICATION)
+_ARCHIVED = (
+    *(*_SCORED, TREE, LITERATURE, DECISION, OUTLINE, CITATIONS, COMPILATION, PROPORTIONS),
+    *(PDF_REVIEW, GATE, SYNTHESIZER, CQE),
+)
 
 
 def scores(chain: Chain) -> Stage:
@@ -37,7 +59,7 @@ def scores(chain: Chain) -> Stage:
     given = chain.document
 
     def work(context: Context, _: object) -> Outcome:
-        file = parts.written_file(context)
+        file = building.written_file(context)
         document = read_draft(file).document if file else given
         draft = Manuscript(document) if document else None
         if not (given and draft):
@@ -47,8 +69,7 @@ def scores(chain: Chain) -> Stage:
         graver = [finding for finding in fallacies if finding.at_least("medium")]
         return stages.cqe_outcome(cqe.audit_scores(checklist(draft, found), found, graver, None))
 
-    links: dict[str, Any] = {"agent": "process_summary", "folder_name": "04_summary", "uses": _SCORED}
-    built = parts.stage(chain, stages.CQE, work, given and given.sha256, asks=False, **links)
+    built = building.stage(chain, CQE, work, given and given.sha256, asks=False, agent="process_summary", uses=_SCORED)
     is_told = chain.options.llm != "none" and not chain.options.no_llm_narrative
     return with_model(replace(chain, document=None), "cqe", built) if is_told else built
 
@@ -63,16 +84,16 @@ def _probes(context: Context, draft: Manuscript | None) -> dict[str, list[cqe.Pr
         return load(context.artifact(stage, name), dict[str, Any]) or {}
 
     archive, novelty = load(archive_file(context), Archive), load(context.artifact(NOVELTY_ID, VERDICTS), Novelty)
-    verified = load(context.artifact(parts.VERIFICATION, VERIFICATION_FILE), Verification)
-    rounds = (load(context.artifact(parts.REFINE, LOG_FILE), Log) or Log()).rounds
-    published = len(read(stages.RESEARCH, "baseline_catalog.json").get("rows", ()))
+    verified = load(context.artifact(VERIFICATION, VERIFICATION_FILE), Verification)
+    rounds = (load(context.artifact(REFINE, LOG_FILE), Log) or Log()).rounds
+    published = len(read(RESEARCH, "baseline_catalog.json").get("rows", ()))
     faults = {finding.name for finding in recompute(draft)} if draft else set()
     admits = bool(draft and novelty and all(f.name != MISSING_FAILURE_MODES for f in draft_findings(draft, novelty)))
     system = known(archive.hamiltonian_id) if archive else None
     text = draft.document.text if draft else ""
     space = system.active_space if system else None
-    predicted = read(_PREDICTION, "results.json")
-    ran = stages.FALLACIES in context.stages and context.stages[stages.FALLACIES].succeeded
+    predicted = read(SCORE_ID, "results.json")
+    ran = FALLACIES in context.stages and context.stages[FALLACIES].succeeded
     return {
         "Novelty rigour": [
             probe("catalog", published, (90 if published > 2 else 50, 10), f"published baselines ({published})"),
@@ -111,8 +132,8 @@ def _probes(context: Context, draft: Manuscript | None) -> dict[str, list[cqe.Pr
             ),
         ],
         "Communication": cqe.communication(
-            load(context.artifact(stages.FALLACIES, FINDINGS), list[Finding]) if ran else None,
-            read(stages.REVIEWER, "_quality_gate.json").get("verdict"),
+            load(context.artifact(FALLACIES, FINDINGS), list[Finding]) if ran else None,
+            stages.editor_verdict(context),
         ),
     }
 
@@ -121,12 +142,10 @@ def knowledge_archive(chain: Chain) -> Stage:
     """What each stage did, what is left open, and the hash of every file."""
 
     def work(context: Context, _: object) -> Outcome:
-        ended = [
-            (p, context.stages[p.id]) for p in context.run.stages if p.id in context.stages and p.id != parts.ARCHIVING
-        ]
+        ended = [(p, context.stages[p.id]) for p in context.run.stages if p.id in context.stages and p.id != ARCHIVING]
         paths = [(plan.id, f"{plan.folder}/{name}") for plan, record in ended for name in record.artifacts]
         paths += [
-            (parts.REFINE, f.relative_to(context.folder).as_posix())
+            (REFINE, f.relative_to(context.folder).as_posix())
             for f in sorted(context.folder.glob("experiments/**/*.*"))
         ]
         index = [
@@ -134,7 +153,7 @@ def knowledge_archive(chain: Chain) -> Stage:
             for stage, path in paths
             if (data := current(context.folder / path)) is not None
         ]
-        log = load(context.artifact(parts.REFINE, LOG_FILE), Log) or Log()
+        log = load(context.artifact(REFINE, LOG_FILE), Log) or Log()
         lessons = [f"- `{one.id}`, {one.verdict}: {escape(one.finding)}" for one in log.rounds]
         left = [
             f"- {plan.id}, {record.status}: {escape(record.error)}" for plan, record in ended if record.status != "done"
@@ -152,4 +171,4 @@ def knowledge_archive(chain: Chain) -> Stage:
         }
         return Outcome(f"Index {count(len(index), 'file')}", artifacts=files)
 
-    return parts.stage(chain, parts.ARCHIVING, work, asks=False, uses=_EARLIER)
+    return building.stage(chain, ARCHIVING, work, asks=False, uses=_ARCHIVED)

@@ -12,8 +12,9 @@ from ledger.audit.novelty_draft import MISSING_FAILURE_MODES, draft_findings, pa
 from ledger.documents.document import Document
 from ledger.documents.read import read_document
 from ledger.pipelines.chain.folders import AUDITS
+from ledger.pipelines.chain.names import RESEARCH
 from ledger.pipelines.chain.options import FINDINGS, Chain, Step
-from ledger.pipelines.chain.stages import RESEARCH, load
+from ledger.pipelines.chain.stages import load
 from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.records.archive import Archive, Novelty, Row
 from ledger.records.base import Model

@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 from ledger.audit.panel.reader import Reader
-from ledger.audit.panel.rereview import split_comments
 from ledger.audit.panel.research import Survey
 from ledger.documents.sentences import split_sentences
 from ledger.experiments.discovery.hamiltonians import known
@@ -16,25 +15,17 @@ from ledger.experiments.read import Experiment
 from ledger.lab.circuits import Circuit
 from ledger.literature.bibtex import to_bibtex
 from ledger.llm import LanguageModel, ReplyError
+from ledger.pipelines.chain.asking import NO_MODEL
+from ledger.pipelines.chain.building import blocked, fingerprint, folder_of, given_draft, stage
 from ledger.pipelines.chain.discovery import EXPLORER_ID, NOVELTY_ID
 from ledger.pipelines.chain.gathering import amended, chosen_experiments, gather
+from ledger.pipelines.chain.names import DRAFT, OUTLINE, REFINE, RESEARCH
 from ledger.pipelines.chain.options import Chain
-from ledger.pipelines.chain.parts import (
-    DRAFT,
-    NO_MODEL,
-    OUTLINE,
-    REFINE,
-    blocked,
-    fingerprint,
-    folder_of,
-    given_draft,
-    stage,
-)
-from ledger.pipelines.chain.stages import RESEARCH
+from ledger.pipelines.chain.panel import read_comments
 from ledger.pipelines.chain.survey import topic_of
 from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.records.errors import InputError, LedgerError
-from ledger.records.markdown import count, escape
+from ledger.records.markdown import count, escape, join_blocks
 from ledger.records.serial import Content, digest
 from ledger.records.text import read_text
 from ledger.store.files import current
@@ -77,7 +68,7 @@ def _from_records(chain: Chain, id: str, work: FromRecords, chosen: Sequence[Exp
         id,
         lambda context, model, masks: work(context, gather(chain, context, chosen), model, masks),
         [topic_of(chain), chain.options.quantum_lib, [(e.id, e.verdict) for e in chosen]],
-        uses=[*_SOURCES, *[OUTLINE] * (id == DRAFT)],
+        uses=[*_SOURCES, OUTLINE] if id == DRAFT else _SOURCES,
     )
 
 
@@ -117,8 +108,8 @@ def _keeping_edits(chain: Chain, context: Context, built: Stage) -> Outcome:
     return replace(outcome, artifacts=artifacts, run_files=aside, result={**outcome.result, "written": hashes})
 
 
-def _tex_outcome(name: str, written: tuple[str, list[str]], files: Mapping[str, Content]) -> Outcome:
-    return Outcome(" ".join([f"Write {name}.", *written[1]]).rstrip("."), artifacts={name: written[0], **files})
+def _tex_outcome(name: str, source: str, remarks: Sequence[str], files: Mapping[str, Content]) -> Outcome:
+    return Outcome(" ".join([f"Write {name}.", *remarks]).rstrip("."), artifacts={name: source, **files})
 
 
 def _companions(records: Records, source: str) -> dict[str, Content]:
@@ -142,13 +133,15 @@ def full(chain: Chain) -> Stage:
     def work(context: Context, records: Records, model: LanguageModel | None, masks: Masks) -> Outcome:
         if not ((report := Report(records)).rows or report.verdicts):
             raise LedgerError("there is no result to report: no circuit has an energy error and a count of CNOTs")
-        files = _script(report, library) if library in LIBRARIES else {}
+        files = _script(report, library) if library in LIBRARIES and report.rows else {}
         outline = context.artifact(OUTLINE, "outline.md")
         prose = write_prose(model, masks, report, read_text(outline) if outline else "") if model else {}
         records = amended(records, model=model and model.label, library=library if files else None)
-        written = paper.paper(records, records.header(folder_of(context, DRAFT), chain.root), options.journal, prose)
-        written[1].extend(["No row has a circuit to rebuild in a script."] * (library in LIBRARIES and not files))
-        return _tex_outcome("paper.tex", written, _companions(records, written[0]) | files)
+        header = records.header(folder_of(context, DRAFT), chain.root)
+        source, remarks = paper.paper(records, header, options.journal, prose)
+        if library in LIBRARIES and not files:
+            remarks.append("No row has a circuit to rebuild in a script.")
+        return _tex_outcome("paper.tex", source, remarks, _companions(records, source) | files)
 
     return _from_records(chain, DRAFT, work, chosen)
 
@@ -197,8 +190,9 @@ def lit_review(chain: Chain) -> Stage:
         if model:
             remarks = _surveyed(Reader(model, None, list(papers.values())), material, masks)
         records = amended(records, remarks=remarks, model=model and model.label)
-        written = paper.review(records, records.header(folder_of(context, DRAFT), chain.root), chain.options.journal)
-        return _tex_outcome("lit_review_paper.tex", written, _companions(records, written[0]))
+        header = records.header(folder_of(context, DRAFT), chain.root)
+        source, for_authors = paper.review(records, header, chain.options.journal)
+        return _tex_outcome("lit_review_paper.tex", source, for_authors, _companions(records, source))
 
     return _from_records(chain, DRAFT, work, [])
 
@@ -255,8 +249,9 @@ def format_convert(chain: Chain) -> Stage:
 
     def work(context: Context, draft: Draft, *_: object) -> Outcome:
         source, remarks = convert(_moved(chain, context, draft, draft.source), str(chain.options.journal))
-        remarks += ["Only the words were carried over: the draft was not TeX."] * (not draft.files)
-        return _tex_outcome("converted.tex", (source, remarks), {})
+        if not draft.files:
+            remarks.append("Only the words were carried over: the draft was not TeX.")
+        return _tex_outcome("converted.tex", source, remarks, {})
 
     return _from_draft(chain, work, asks=False)
 
@@ -272,18 +267,15 @@ def disclosure(chain: Chain) -> Stage:
             for title, words in statements.items()
         ]
         return Outcome(
-            "Write the disclosures", artifacts={"disclosure_block.md": "\n\n".join(["# Disclosures", *blocks]) + "\n"}
+            "Write the disclosures", artifacts={"disclosure_block.md": join_blocks("# Disclosures", *blocks)}
         )
 
     return _from_draft(chain, work, asks=False)
 
 
 def _comments(chain: Chain) -> list[str]:
-    file = chain.options.reviewer_comments
-    assert file
-    if not (comments := split_comments(read_text(file, 2**20))):
-        raise InputError(f"{file}: holds no comment.")
-    return comments
+    assert chain.options.reviewer_comments
+    return read_comments(chain.options.reviewer_comments)
 
 
 def coach(chain: Chain) -> Stage:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ledger.pipelines.chain.inputs import is_local
+from ledger.pipelines.chain.names import FORK_FILE
 from ledger.pipelines.chain.options import Chain, Options
 from ledger.records.errors import InputError
 from ledger.records.ids import slugify, today
@@ -10,11 +11,10 @@ from ledger.records.serial import digest
 from ledger.store.files import write
 from ledger.store.layout import CACHE, PRIVATE, ignored_folder, run_folder
 from ledger.store.read import find
-from ledger.store.runs import RUN_FILE
+from ledger.store.runs import REPORT_FILE, RUN_FILE
 
 AUDITS = f"{PRIVATE}/audits"
 _RECORDS = ("papers", "ideas", "experiments", CACHE)
-_FORK_INDEX = "_cross_model_index.json"
 
 
 def is_public(options: Options, root: Path | None) -> bool:
@@ -45,8 +45,10 @@ def choose_folder(chain: Chain) -> tuple[Path, str]:
         subject = (known or chain.text.title) if chain.public else str(Path(source).resolve())
     else:
         name = subject = known or options.topic or ""
-    apart = [options.journal, None if source else (options.hamiltonian or "").upper()] * ("draft" in chain.steps)
-    key = digest([options.pipeline, subject, options.llm, options.with_cross_model, *apart])[:6]
+    work = [options.pipeline, subject, options.llm, options.with_cross_model]
+    if "draft" in chain.steps:  # a draft for another journal or system must not replace this one
+        work += [options.journal, None if source else (options.hamiltonian or "").upper()]
+    key = digest(work)[:6]
     ending = f"{slugify(options.pipeline)}-{key}"
     run_id = f"{today()}-{ending}"
     if chain.public and chain.root:
@@ -67,8 +69,8 @@ def _given_folder(folder: Path, root: Path | None) -> Path:
         raise InputError(f"--outdir {folder}: is among the ledger's records. Name a folder elsewhere.")
     if not folder.exists() or not any(folder.iterdir()):
         write(folder, {".gitignore": "*\n"})
-    elif not (folder / RUN_FILE).exists() and not (folder / _FORK_INDEX).exists() and (folder / "report.md").exists():
-        raise InputError(f"--outdir {folder}: holds a report.md that the run would replace. Name a new folder.")
+    elif not (folder / RUN_FILE).exists() and not (folder / FORK_FILE).exists() and (folder / REPORT_FILE).exists():
+        raise InputError(f"--outdir {folder}: holds a {REPORT_FILE} that the run would replace. Name a new folder.")
     for parent in (folder, *folder.parents):  # a `.gitignore` above the repository protects nothing
         if (parent / ".gitignore").is_file() and (parent / ".gitignore").read_bytes() == b"*\n":
             break

@@ -17,12 +17,9 @@ from ledger.literature.bibtex import citation_keys
 from ledger.literature.sources.entries import Announced, facts
 from ledger.literature.sources.files import read_file
 from ledger.pipelines.chain.discovery import NOVELTY_ID, VERDICTS
+from ledger.pipelines.chain.names import DRAFT, LOG_FILE, REFINE
 from ledger.pipelines.chain.options import Chain
-from ledger.pipelines.chain.parts import (
-    DRAFT,
-    REFINE,
-)
-from ledger.pipelines.chain.refinement import LOG_FILE, Log, archive_file, home
+from ledger.pipelines.chain.refinement import Log, archive_file, home
 from ledger.pipelines.chain.stages import load
 from ledger.pipelines.chain.survey import retrieved, topic_of
 from ledger.pipelines.stage import Context
@@ -93,7 +90,7 @@ def gather(chain: Chain, context: Context, chosen: Sequence[Experiment]) -> Reco
     for id, (experiment, base) in experiments.items():
         files |= {id: base / experiment.folder / VERDICT_FILE, f"{id}.result": base / experiment.folder / METRICS_FILE}
     archive = load(files.get("archive"), Archive)
-    methods = [*METHOD_PAPERS.values()] * bool(archive)
+    methods = [*METHOD_PAPERS.values()] if archive else []
     cited = [*methods, *(id for experiment in chosen for id in experiment.spec.papers)]
     cards = [facts(card) for id in cited if chain.root and (card := read_card(chain.root, id))]
     related = [paper for paper in [*cards, *retrieved(context)] if paper.id not in methods]

@@ -1,9 +1,7 @@
 """The stages that check a draft: its numbers, references, compilation and proportions, and a model's two readings."""
 
-import json
 from collections import Counter
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -12,25 +10,26 @@ from ledger.audit.panel.reader import Reader
 from ledger.documents.read import read_document
 from ledger.literature.integrity import Checked, check_references, references, unchecked
 from ledger.llm import LanguageModel, Shape
+from ledger.pipelines.chain.asking import NO_MODEL
+from ledger.pipelines.chain.building import about_draft, blocked, given_draft, may_ask_services
 from ledger.pipelines.chain.discovery import EXPLORER_ID, NOVELTY_ID
-from ledger.pipelines.chain.options import Chain, Options
-from ledger.pipelines.chain.parts import (
+from ledger.pipelines.chain.names import (
     CITATIONS,
     COMPILATION,
     GATE,
-    NO_MODEL,
+    LOG_FILE,
     PDF_REVIEW,
     PROPORTIONS,
     REFINE,
     VERIFICATION,
-    about_draft,
-    blocked,
-    given_draft,
-    may_ask_services,
+    VERIFICATION_FILE,
 )
+from ledger.pipelines.chain.options import Chain
+from ledger.pipelines.chain.refinement import Log
 from ledger.pipelines.chain.stages import load
 from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.pipelines.verify import verify_draft
+from ledger.records.base import Model
 from ledger.records.markdown import count, escape, join_blocks, table
 from ledger.records.run import Status
 from ledger.writing.draft import Draft
@@ -41,11 +40,20 @@ from ledger.writing.trace import named_records, read_json
 from ledger.writing.typeset import NO_TEX, Compilation, has_tex, typeset
 from ledger.writing.verify import Verification, number_value, numbers
 
-VERIFICATION_FILE, CITATION_FILE = "paper_verification.json", "verification_report.json"
+CITATION_FILE = "verification_report.json"
 COMPILATION_FILE, PDF_FILE = "compilation_quality.json", "paper.pdf"
 GATE_THRESHOLD, FAILED_CAP, LEAST_RELEVANCE = 5.0, 3, 0.5
 
 Score = Annotated[int, Field(ge=1, le=10)]
+
+
+class Citations(Model):
+    """The content of `verification_report.json`. `dropped` are the keys that a model finds beside the point."""
+
+    summary: dict[str, int]
+    results: list[Checked]
+    undefined: list[str]
+    dropped: list[str]
 
 
 class Relevance(Shape):
@@ -130,12 +138,7 @@ def citations(chain: Chain) -> Stage:
         counts = Counter(reference.status for reference in checked)
         tally = {status: counts[status] for status in ("verified", "suspicious", "hallucinated", "skipped")}
         idle = [one.key for one in checked if one.relevance is not None and one.relevance < LEAST_RELEVANCE]
-        report = {
-            "summary": {"total": len(checked), **tally},
-            "results": checked,
-            "undefined": undefined,
-            "dropped": idle,
-        }
+        report = Citations(summary={"total": len(checked), **tally}, results=checked, undefined=undefined, dropped=idle)
         summary = f"{count(len(checked), 'reference')}: " + ", ".join(f"{n} {status}" for status, n in tally.items())
         files: dict[str, Any] = {
             CITATION_FILE: report,
@@ -228,25 +231,21 @@ def pdf_review(chain: Chain) -> Stage:
     return about_draft(chain, PDF_REVIEW, work, chain.options.journal, uses=[COMPILATION])
 
 
-def _json(file: Path | None) -> dict[str, Any]:
-    return dict(json.loads(file.read_bytes())) if file else {}
-
-
 def gate(chain: Chain) -> Stage:
     """A model's score, which what the rules found can only lower."""
-    threshold = chain.options.gate_threshold
-    threshold = GATE_THRESHOLD if threshold == Options().gate_threshold else threshold
+    threshold = chain.options.gate_threshold or GATE_THRESHOLD
 
     def work(context: Context, draft: Draft, model: LanguageModel | None) -> Outcome:
         verified = load(context.artifact(VERIFICATION, VERIFICATION_FILE), Verification)
-        cited = _json(context.artifact(CITATIONS, CITATION_FILE)).get("results", [])
-        rounds = _json(context.artifact(REFINE, "refinement_log.json")).get("rounds", [])
+        citations = load(context.artifact(CITATIONS, CITATION_FILE), Citations)
+        cited = citations.results if citations else []
+        rounds = (load(context.artifact(REFINE, LOG_FILE), Log) or Log()).rounds
         flags = {
             "unbacked_numbers": [p.number for p in verified.problems if p.severity == "REJECT"] if verified else [],
-            "hallucinated_citations": [one["key"] for one in cited if one["status"] == "hallucinated"],
-            "failed_experiments": [one["id"] for one in rounds if one["verdict"] == "rejected"],
+            "hallucinated_citations": [one.key for one in cited if one.status == "hallucinated"],
+            "failed_experiments": [one.id for one in rounds if one.verdict == "rejected"],
         }
-        checks = {"numbers_checked": bool(verified), "citations_checked": any(c["status"] != "skipped" for c in cited)}
+        checks = {"numbers_checked": bool(verified), "citations_checked": any(c.status != "skipped" for c in cited)}
         files: dict[str, Any] = {"fabrication_flags.json": flags | checks}
         if not model:
             return blocked(f"the score {NO_MODEL}", artifacts=files)

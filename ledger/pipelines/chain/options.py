@@ -37,7 +37,7 @@ class Options:
     reviewer_comments: Path | None = None
     calibration_set: Path | None = None
     severity_threshold: Severity = "medium"
-    gate_threshold: float = 7.0
+    gate_threshold: float | None = None  # each gate has its own default
     art_unit: str | None = None
     filing_standard: str = "uspto"
     priority_date: dt.date | None = None

@@ -1,6 +1,5 @@
 """The model's share of a chain's stages, laid over what the rules found."""
 
-import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,25 +10,35 @@ from ledger.audit.panel.reader import Reader
 from ledger.audit.panel.synthesis import synthesise
 from ledger.audit.patents import NOT_LEGAL_ADVICE
 from ledger.documents.read import read_document
-from ledger.llm import LanguageModel, ModelError
+from ledger.llm import ModelError
+from ledger.pipelines.chain.asking import TIMEOUT_SECONDS, chosen_model, identity, receipted, within
+from ledger.pipelines.chain.names import (
+    ACTION_FILE,
+    CHECKLIST_FILE,
+    FALLACIES,
+    GATE_FILE,
+    PRIOR_ART,
+    RELATED_FILE,
+    RESEARCH,
+    REVIEWER,
+    SCORES_FILE,
+)
 from ledger.pipelines.chain.options import FINDINGS, Chain
-from ledger.pipelines.chain.stages import FALLACIES, PRIOR_ART, RESEARCH, REVIEWER, fallacy_outcome, load
-from ledger.pipelines.model import open_model, receipts
+from ledger.pipelines.chain.stages import PANEL_THRESHOLD, fallacy_outcome, load
 from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.records.audit import Finding, Related
 from ledger.records.card import Card
 from ledger.records.errors import InputError
 from ledger.records.markdown import count
-from ledger.records.serial import digest
 from ledger.records.text import read_text
 from ledger.store.read import read_card
 
-TIMEOUT_SECONDS = 3600
 PANEL_FILE = "panel.json"
+MAX_COMMENT_BYTES = 2**20
 REVIEWER_MODES = ("full", "quick", "guided", "methodology-focus", "calibration", "re-review", "synthesis")
 #: What the rules made that stays true if the model fails. A report that would read as "no findings" does not.
-_STANDS_ALONE = re.compile(
-    r"(findings|checklist|related|claims|_quality_gate|_office_action|cqe_scores|process_summary)\."
+_STANDS_ALONE = frozenset(
+    {FINDINGS, CHECKLIST_FILE, RELATED_FILE, "claims.json", GATE_FILE, ACTION_FILE, SCORES_FILE, "process_summary.md"}
 )
 _RESEARCH = (RESEARCH, PRIOR_ART)
 
@@ -40,16 +49,13 @@ Work = Callable[[Read, Context, Outcome], Outcome]
 
 def with_model(chain: Chain, name: str, stage: Stage) -> Stage:
     """The stage of that name with the chosen model at work. Raises InputError for a bad backend, mode or input."""
-    options = chain.options
-    model = open_model(
-        chain.root, options.environ, options.llm, fallback=options.with_codex_fallback, fresh=options.force
-    )
+    model = chosen_model(chain)
     assert model
     work, inputs = _STAGES[name](chain)
 
     def run(context: Context) -> Outcome:
         rule = Outcome("") if name == "synthesizer" else stage.work(context)
-        asking, readers = model.during(context.calls, context.deadline - 5), list[Reader]()
+        asking, readers = within(context, model), list[Reader]()
 
         def reader(sources: Sequence[Card]) -> Reader:
             readers.append(Reader(asking, chain.document, sources))
@@ -58,34 +64,27 @@ def with_model(chain: Chain, name: str, stage: Stage) -> Stage:
         try:
             outcome = work(reader, context, rule)
         except ModelError as error:
-            kept = {file: content for file, content in rule.artifacts.items() if _STANDS_ALONE.match(file)}
+            kept = {file: content for file, content in rule.artifacts.items() if file in _STANDS_ALONE}
             kept = {} if name == "fallacies" and not kept[FINDINGS] else kept
             outcome = Outcome(
                 "The model failed", "failed", str(error), kept, result=rule.result if name == "cqe" else {}
             )
-        dropped = dict(readers[0].dropped) if readers else {}
-        files = receipts(asking, failed=outcome.status == "failed", dropped=dropped, prompts=not chain.public)
-        return replace(outcome, artifacts={**outcome.artifacts, **files})
+        return receipted(chain, outcome, asking, readers[0].dropped if readers else {})
 
     return replace(
-        stage,
-        work=run,
-        inputs=[stage.inputs, inputs, _context(chain), _identity(model)],
-        timeout=TIMEOUT_SECONDS,
+        stage, work=run, inputs=[stage.inputs, inputs, _context(chain), identity(model)], timeout=TIMEOUT_SECONDS
     )
 
 
 def _research(chain: Chain) -> tuple[Work, Any]:
     mode = _mode("--research-mode", chain.options.research_mode, ("review", *research.MODES))
-    if mode in ("review", "fact-check") and not chain.document:
-        raise InputError(f"--research-mode {mode} needs --paper.")
 
     def work(read: Read, _: Context, rule: Outcome) -> Outcome:
-        reader, files, context = read(_cards(chain, rule.artifacts["related.json"])), dict[str, Any](), _context(chain)
+        reader, files, context = read(_cards(chain, rule.artifacts[RELATED_FILE])), dict[str, Any](), _context(chain)
         if mode != "review":
             if mode in research.NEED_SOURCES and not reader.sources:
                 return replace(rule, status="blocked", error=f"mode {mode} found no paper on the topic in the ledger")
-            files = research.MODES[mode](reader, {"topic": chain.document and chain.document.title, **context})
+            files = research.MODES[mode](reader, {"topic": chain.text.title, **context})
         elif not chain.patent:
             checks, blocks = rigour.review_rigour(reader, {**context, "recomputations": rule.artifacts[FINDINGS]})
             files = {"model_checklist.json": checks} | _extended(
@@ -99,12 +98,10 @@ def _research(chain: Chain) -> tuple[Work, Any]:
 
 
 def _reviewer(chain: Chain) -> tuple[Work, Any]:
-    options, threshold = chain.options, chain.options.gate_threshold
+    options, threshold = chain.options, chain.options.gate_threshold or PANEL_THRESHOLD
     mode = _mode("--reviewer-mode", options.reviewer_mode, REVIEWER_MODES)
     file = _input(mode, "re-review", "--reviewer-comments", options.reviewer_comments)
-    comments = rereview.split_comments(read_text(file, 2**20)) if file else []
-    if file and not comments:
-        raise InputError(f"{file}: holds no comment.")
+    comments = read_comments(file) if file else []
     folder = _input(mode, "calibration", "--calibration-set", options.calibration_set)
     labelled = _labelled(folder) if folder else []
 
@@ -123,7 +120,7 @@ def _reviewer(chain: Chain) -> tuple[Work, Any]:
         elif mode == "re-review":
             files = rereview.re_review(reader, context, comments)
         if files:  # no panel sat, so the gate stays undecided
-            return Outcome(f"Reviewed in mode {mode}", artifacts={**files, **_only(rule, "_quality_gate.json")})
+            return Outcome(f"Reviewed in mode {mode}", artifacts={**files, **_only(rule, GATE_FILE)})
         recomputed = _findings(stages, _RESEARCH)
         panel = reviewers.convene(reader, context, recomputed)
         gate, page = reviewers.quality_gate(panel, threshold), reviewers.panel_page(reader, panel, threshold)
@@ -133,17 +130,15 @@ def _reviewer(chain: Chain) -> tuple[Work, Any]:
             files = calibration.calibrate(reader, context, labelled, panel, threshold)
         return Outcome(
             f"The panel decides on {gate['verdict']}, with a mean score of {panel.score:g}",
-            artifacts={"review_panel.md": page, "_quality_gate.json": gate, PANEL_FILE: panel, **files},
+            artifacts={"review_panel.md": page, GATE_FILE: gate, PANEL_FILE: panel, **files},
         )
 
     return work, [mode, threshold, comments, [(p.name, p.accepted, p.document.sha256) for p in labelled]]
 
 
 def _examiner(chain: Chain) -> tuple[Work, Any]:
-    mode, standard = (
-        _mode("--examiner-mode", chain.options.examiner_mode, ("full", "quick")),
-        chain.options.filing_standard,
-    )
+    mode = _mode("--examiner-mode", chain.options.examiner_mode, ("full", "quick"))
+    standard = chain.options.filing_standard
 
     def work(read: Read, stages: Context, rule: Outcome) -> Outcome:
         assert chain.patent
@@ -151,7 +146,7 @@ def _examiner(chain: Chain) -> tuple[Work, Any]:
         page, action = examiners.examine(reader, chain.patent, standard, _context(chain), formal, quick=mode == "quick")
         files: dict[str, Any] = {
             action["source"]: f"{page}\n{NOT_LEGAL_ADVICE}\n",
-            "_office_action.json": action | {"notice": NOT_LEGAL_ADVICE},
+            ACTION_FILE: action | {"notice": NOT_LEGAL_ADVICE},
         }
         files["formal_checks.md"] = rule.artifacts["office_action.md"]
         summary = f"{action['disposition']}: {count(action['n_claims_rejected'], 'claim')} rejected"
@@ -186,7 +181,7 @@ def _synthesizer(chain: Chain) -> tuple[Work, Any]:
 
 def _cqe(_: Chain) -> tuple[Work, Any]:
     def work(read: Read, _: Context, rule: Outcome) -> Outcome:
-        page = narrative.narrate(read(()), rule.artifacts["cqe_scores.json"])
+        page = narrative.narrate(read(()), rule.artifacts[SCORES_FILE])
         return replace(rule, artifacts={**rule.artifacts, **_extended(rule, "process_summary.md", page)})
 
     return work, None
@@ -216,6 +211,13 @@ def _input(mode: str, owner: str, flag: str, path: Path | None) -> Path | None:
     return path
 
 
+def read_comments(file: Path) -> list[str]:
+    """A referee's report, comment by comment. Raises InputError."""
+    if not (comments := rereview.split_comments(read_text(file, MAX_COMMENT_BYTES))):
+        raise InputError(f"{file}: holds no comment.")
+    return comments
+
+
 def _labelled(folder: Path) -> list[calibration.Labelled]:
     papers = []
     for label in ("accept", "reject"):
@@ -234,10 +236,6 @@ def _context(chain: Chain) -> dict[str, str]:
     return {name: value for name, value in given.items() if value}
 
 
-def _identity(model: LanguageModel) -> str:
-    return digest([model.backend.identity, model.settings.max_input_characters])
-
-
 def _findings(context: Context, stages: Collection[str]) -> list[Finding]:
     return [finding for stage in stages for finding in load(context.artifact(stage, FINDINGS), list[Finding]) or ()]
 
@@ -247,7 +245,7 @@ def _own_findings(rule: Outcome) -> list[Finding]:
 
 
 def _retrieved(chain: Chain, context: Context) -> list[Card]:
-    return _cards(chain, load(context.artifact(PRIOR_ART if chain.patent else RESEARCH, "related.json"), list[Related]))
+    return _cards(chain, load(context.artifact(PRIOR_ART if chain.patent else RESEARCH, RELATED_FILE), list[Related]))
 
 
 def _cards(chain: Chain, related: Any) -> list[Card]:

@@ -18,9 +18,10 @@ from ledger.ideas.evidence import gather
 from ledger.ideas.probes import Plan, open_plans
 from ledger.ideas.read import IdeaView, Rival
 from ledger.ideas.rivals import RIVALS, label
+from ledger.pipelines.chain.building import blocked, stage
 from ledger.pipelines.chain.discovery import ARCHIVE, EXPLORER_ID, NOVELTY_ID
+from ledger.pipelines.chain.names import DECISION, LOG_FILE, REFINE, REGISTRATION
 from ledger.pipelines.chain.options import Chain
-from ledger.pipelines.chain.parts import DECISION, REFINE, REGISTRATION, blocked, stage
 from ledger.pipelines.chain.stages import load
 from ledger.pipelines.experiments import plan_register, plan_trial
 from ledger.pipelines.runner import MAX_ROLLBACKS
@@ -31,9 +32,9 @@ from ledger.records.decision import Decision
 from ledger.records.errors import InputError
 from ledger.records.experiment import Spec
 from ledger.records.idea import Idea
-from ledger.records.markdown import count, escape, table
+from ledger.records.markdown import count, escape, join_blocks, table
 
-LOG_FILE, BATCH_FILE = "refinement_log.json", "registration.json"
+BATCH_FILE = "registration.json"
 MOST_ROUNDS, PATIENCE = 10, 2
 _BATCH, _SEEDS = 3, 10
 _GAP = ENERGY_METRICS["energy_error"].smallest  # a smaller difference is no claim
@@ -112,7 +113,7 @@ def _claims(chain: Chain, archive: Archive) -> list[Spec]:
             problem=archive.problem or {},
             candidate={"ansatz": row.method, "layers": layers},
             baseline={"ansatz": rival.method, "layers": rival_layers},
-            varies=["ansatz", *["layers"] * (layers != rival_layers)],
+            varies=["ansatz"] if layers == rival_layers else ["ansatz", "layers"],
             metric="energy_error",
             predict="lower",
             seeds=_SEEDS,
@@ -121,7 +122,8 @@ def _claims(chain: Chain, archive: Archive) -> list[Spec]:
             checked = review(spec, chain.settings.experiments)
         except InputError:  # an archive from elsewhere can name any method
             continue
-        specs += [checked.spec] * bool(archive.problem and not checked.approval)
+        if archive.problem and not checked.approval:
+            specs.append(checked.spec)
     return specs
 
 
@@ -192,15 +194,15 @@ def refine(chain: Chain) -> Stage:
     def work(context: Context, _: object) -> Outcome:
         log, folder = load(context.artifact(REGISTRATION, BATCH_FILE), Log), home(chain, context)
         assert log
-        claim, rounds, records = (
-            log.rounds[-1].claim,
-            [round for round in log.rounds if round.verdict],
-            dict[str, Any](),
-        )
-        done, ran = [read_experiment(folder, round.id) for round in rounds if round.claim == claim], list[str]()
+        claim, rounds = log.rounds[-1].claim, [round for round in log.rounds if round.verdict]
+        done = [read_experiment(folder, round.id) for round in rounds if round.claim == claim]
+        records, ran = dict[str, Any](), list[str]()
         for round in log.rounds[len(rounds) :]:
             experiment, files = plan_trial(folder, round.id, chain.settings.experiments, done, context.deadline - 5)
-            done, records, ran = [*done, experiment], records | files, ran + [round.id] * bool(files)
+            done.append(experiment)
+            records |= files
+            if files:
+                ran.append(round.id)
             weighing, plans = _weigh(chain, context.run.id, done)
             score = max(standing.score for standing in weighing.hypotheses)
             improved = score > max((earlier.score for earlier in rounds if earlier.claim == claim), default=0)
@@ -256,7 +258,7 @@ def decision(chain: Chain) -> Stage:
             table(("Explanation", "State", "Score (no probability)"), rivals),
             table(("Experiment", "Purpose", "Verdict", "Finding"), rounds),
         ]
-        outcome = Outcome(f"Decide to {log.next}: {log.reason}", artifacts={"decision.md": "\n\n".join(blocks) + "\n"})
+        outcome = Outcome(f"Decide to {log.next}: {log.reason}", artifacts={"decision.md": join_blocks(*blocks)})
         return _acted_on(outcome, log)
 
     return stage(chain, DECISION, work, asks=False, needs=[REFINE])

@@ -8,16 +8,17 @@ from typing import Any, TypeVar
 from ledger.audit.detect import gravest_first
 from ledger.audit.patents import NOT_LEGAL_ADVICE
 from ledger.audit.report import audit_report
-from ledger.pipelines.chain import stages
 from ledger.pipelines.chain.choose import choose_steps, recipe_of
 from ledger.pipelines.chain.folders import AUDITS, choose_folder, is_public
 from ledger.pipelines.chain.inputs import is_local, with_paper, with_patent
+from ledger.pipelines.chain.names import CHECKLIST_FILE, CQE, RELATED_FILE
 from ledger.pipelines.chain.options import FINDINGS, Chain, Options, Step
+from ledger.pipelines.chain.stages import load
 from ledger.pipelines.chain.table import PIPELINES
 from ledger.pipelines.runner import Controls, Pipeline, execute, failure
 from ledger.records.audit import AUDIT_FILE, Audit, Check, Finding, Related
 from ledger.records.errors import InputError
-from ledger.records.ids import today
+from ledger.records.ids import slugify, today
 from ledger.records.journal import journal_name
 from ledger.records.settings import Settings
 from ledger.store.commit import commit
@@ -74,7 +75,8 @@ def run_chain(options: Options, root: Path | None) -> ChainResult:
 def chain_runs(root: Path | None, outdir: Path | None) -> list[tuple[Path, RunState]]:
     """The run in `outdir` and its branches, or else every chain here, the newest last."""
     base = outdir or root or Path.cwd()
-    folders = [".", "*_branch"] if outdir else [f"{AUDITS}/*", f"{AUDITS}/*/*_branch", "runs/*/*"]
+    published = [f"runs/*/*-{slugify(name)}-*" for name in PIPELINES]
+    folders = [".", "*_branch"] if outdir else [f"{AUDITS}/*", f"{AUDITS}/*/*_branch", *published]
     files = [base / path for folder in folders for path in find(base, f"{folder}/{RUN_FILE}")]
     if outdir and not files:
         raise InputError(f"{outdir} holds no run.")
@@ -89,10 +91,10 @@ def _config(chain: Chain, steps: Sequence[Step]) -> dict[str, Any]:
         from ledger.pipelines.model import public_name
 
         llm = public_name(llm)
-    if source:
-        source = (
-            Path(source).name if is_local(source) else chain.paper or (chain.patent.number if chain.patent else None)
-        )
+    if source and is_local(source):
+        source = Path(source).name
+    elif source:
+        source = chain.patent.number if chain.patent else chain.paper
     subject: dict[str, Any] = {"paper": source}
     if patent := chain.patent:
         subject = {"patent_source": source, "filing_standard": options.filing_standard, "pub_number": patent.number}
@@ -118,11 +120,11 @@ def _artifacts(state: RunState) -> list[str]:
 
 def _gathered(state: RunState, folder: Path, name: str, shape: type[list[T]]) -> list[T]:
     files = [folder / path for path in _artifacts(state) if path.endswith(f"/{name}")]
-    return [item for file in files for item in stages.load(file, shape) or ()]
+    return [item for file in files for item in load(file, shape) or ()]
 
 
 def _with_report(chain: Chain, state: RunState, result: ChainResult) -> ChainResult:
-    folder, scored = result.outdir, state.stages.get(stages.CQE)
+    folder, scored = result.outdir, state.stages.get(CQE)
     audit = Audit(
         run_id=state.run.id,
         pipeline=state.run.pipeline,
@@ -134,8 +136,8 @@ def _with_report(chain: Chain, state: RunState, result: ChainResult) -> ChainRes
         coverage=chain.coverage,
         llm=state.run.config["llm"],
         findings=result.findings,
-        checklist=_gathered(state, folder, "checklist.json", list[Check]),
-        related=_gathered(state, folder, "related.json", list[Related]),
+        checklist=_gathered(state, folder, CHECKLIST_FILE, list[Check]),
+        related=_gathered(state, folder, RELATED_FILE, list[Related]),
         cqe_composite=scored.result.get("cqe_composite") if scored else None,
         not_assessed=_not_assessed(chain, state),
     )

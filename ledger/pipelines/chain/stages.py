@@ -1,6 +1,5 @@
 """The stages of the two audits as the rules alone do them. With a model, `panel.with_model` builds on each."""
 
-import json
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -16,6 +15,22 @@ from ledger.audit.manuscript import Manuscript
 from ledger.audit.patents import NOT_LEGAL_ADVICE
 from ledger.audit.recompute.rates import small_tallies, wilson
 from ledger.documents.document import Document
+from ledger.pipelines.chain.asking import NO_MODEL
+from ledger.pipelines.chain.names import (
+    ACTION_FILE,
+    CHECKLIST_FILE,
+    CQE,
+    EXAMINER,
+    FALLACIES,
+    FOLDERS,
+    GATE_FILE,
+    PRIOR_ART,
+    RELATED_FILE,
+    RESEARCH,
+    REVIEWER,
+    SCORES_FILE,
+    SYNTHESIZER,
+)
 from ledger.pipelines.chain.options import FINDINGS, Chain
 from ledger.pipelines.chain.related import prior_art, related_work
 from ledger.pipelines.stage import Context, Outcome, Stage
@@ -25,15 +40,7 @@ from ledger.records.journal import JOURNALS
 from ledger.records.markdown import escape, join_blocks, table
 
 T = TypeVar("T")
-RESEARCH, PRIOR_ART, REVIEWER, EXAMINER = "01-research", "01-prior-art", "02-reviewer", "02-examiner"
-FALLACIES, SYNTHESIZER, CQE = "03-fallacies", "03b-synthesizer", "04-cqe"
-_FOLDERS = {
-    RESEARCH: "01_research_review",
-    REVIEWER: "02_reviewer_panel",
-    EXAMINER: "02_examiner_panel",
-    SYNTHESIZER: "03b_editorial_synthesis",
-    CQE: "04_summary",
-}
+PANEL_THRESHOLD = 7.0
 
 
 @lru_cache(maxsize=1)
@@ -61,7 +68,7 @@ def _stage(
         chain.options.severity_threshold,
         inputs,
     ]
-    stage = Stage(id, agent, work, reads, folder_name=_FOLDERS.get(id), **links)
+    stage = Stage(id, agent, work, reads, folder_name=FOLDERS.get(id), **links)
     if chain.options.llm == "none" or (name == "cqe" and chain.options.no_llm_narrative):
         return stage
     from ledger.pipelines.chain.panel import with_model  # loads the HTTP client
@@ -92,7 +99,7 @@ def research(chain: Chain) -> Stage:
             (f"{k} of {n}", "{:.0%} to {:.0%}".format(*wilson(k, n)), escape(chain.text.locate(statement.start)))
             for statement, k, n in small_tallies(manuscript)
         ]
-        missing = ", ".join(missing_statements(manuscript, JOURNALS[journal])) if journal else ""
+        missing = ", ".join(missing_statements(manuscript, JOURNALS[journal].statements)) if journal else ""
         findings = _reported(chain, found)
         page = join_blocks(
             "# Research quality review",
@@ -106,8 +113,8 @@ def research(chain: Chain) -> Stage:
             f"Recomputation: {report.tally(findings).lower()}",
             artifacts={
                 FINDINGS: findings,
-                "checklist.json": checks,
-                "related.json": related,
+                CHECKLIST_FILE: checks,
+                RELATED_FILE: related,
                 "research_quality_review.md": page,
             },
         )
@@ -131,7 +138,7 @@ def art_search(chain: Chain) -> Stage:
             NOT_LEGAL_ADVICE,
         )
         summary = f"Earlier papers retrieved: {sum(bool(paper.earlier) for paper in art)}"
-        return Outcome(summary, artifacts={FINDINGS: findings, "related.json": art, "prior_art.md": page})
+        return Outcome(summary, artifacts={FINDINGS: findings, RELATED_FILE: art, "prior_art.md": page})
 
     return _stage(chain, "research", PRIOR_ART, "deep_research", work, [art, day])
 
@@ -139,9 +146,13 @@ def art_search(chain: Chain) -> Stage:
 def reviewer(chain: Chain) -> Stage:
     """With no model, a gate that cannot pass and a page that says why."""
     gate: dict[str, Any] = {"score_1_to_10": None, "verdict": None, "votes": {}, "per_voice_scores": {}}
-    gate |= {"threshold": chain.options.gate_threshold, "passes_threshold": None, "required_actions": []}
+    gate |= {
+        "threshold": chain.options.gate_threshold or PANEL_THRESHOLD,
+        "passes_threshold": None,
+        "required_actions": [],
+    }
     artifacts: Mapping[str, Any] = {
-        "_quality_gate.json": gate | {"source": "not assessed: the panel did not run"},
+        GATE_FILE: gate | {"source": "not assessed: the panel did not run"},
         "review_panel.md": join_blocks(
             "# Review panel", "Not assessed: the panel needs a model. Choose one with `--llm`."
         ),
@@ -174,7 +185,7 @@ def examiner(chain: Chain) -> Stage:
                 for claim in patent.claims
             ],
             "office_action.md": formal_examination(patent, faults, standard, art_unit),
-            "_office_action.json": action | {"notice": NOT_LEGAL_ADVICE},
+            ACTION_FILE: action | {"notice": NOT_LEGAL_ADVICE},
         }
         return Outcome(f"Formal checks: {report.tally(artifacts[FINDINGS]).lower()}", artifacts=artifacts)
 
@@ -210,7 +221,7 @@ def fallacy_outcome(chain: Chain, findings: Sequence[Finding], by_model: bool = 
 
 def synthesizer(chain: Chain) -> Stage:
     """Its place in the run. The table admits it only with a model, which does all of its work."""
-    blocked = Outcome("Not run", "blocked", "needs a model")
+    blocked = Outcome("Not run", "blocked", NO_MODEL)
     links = {"needs": [REVIEWER], "uses": [RESEARCH, FALLACIES]}
     return _stage(chain, "synthesizer", SYNTHESIZER, "editorial_synthesizer", lambda _: blocked, **links)
 
@@ -221,16 +232,21 @@ def summary(chain: Chain) -> Stage:
 
     def work(context: Context) -> Outcome:
         found = {id: load(context.artifact(id, FINDINGS), list[Finding]) for id in sources}
-        gate = context.artifact(REVIEWER, "_quality_gate.json")
         scores = cqe.audit_scores(
-            load(context.artifact(RESEARCH, "checklist.json"), list[Check]) or [],
+            load(context.artifact(RESEARCH, CHECKLIST_FILE), list[Check]) or [],
             [finding for findings in found.values() for finding in findings or ()],
             found[FALLACIES] if FALLACIES in context.stages and context.stages[FALLACIES].succeeded else None,
-            json.loads(gate.read_bytes()).get("verdict") if gate else None,
+            editor_verdict(context),
         )
         return cqe_outcome(scores)
 
     return _stage(chain, "cqe", CQE, "process_summary", work, uses=sources)
+
+
+def editor_verdict(context: Context) -> str | None:
+    """None if no panel sat."""
+    gate = load(context.artifact(REVIEWER, GATE_FILE), dict[str, Any]) or {}
+    return str(gate["verdict"]) if gate.get("verdict") else None
 
 
 def cqe_outcome(scores: cqe.Scores) -> Outcome:
@@ -238,6 +254,6 @@ def cqe_outcome(scores: cqe.Scores) -> Outcome:
     dimensions = [{"name": dimension.name, "score": dimension.score} for dimension in scores.dimensions]
     return Outcome(
         cqe.headline(scores),
-        artifacts={"cqe_scores.json": scores, "process_summary.md": cqe.summary(scores)},
+        artifacts={SCORES_FILE: scores, "process_summary.md": cqe.summary(scores)},
         result={"cqe_composite": scores.composite, "cqe_dimensions": dimensions},
     )

@@ -18,17 +18,21 @@ from ledger.literature.sources.entries import facts
 from ledger.literature.words import normal
 from ledger.llm import LanguageModel, Shape
 from ledger.pipelines.add import plan_cards
+from ledger.pipelines.chain.asking import NO_MODEL
+from ledger.pipelines.chain.building import blocked, may_ask_services, stage
+from ledger.pipelines.chain.names import LITERATURE, RELATED_FILE, RESEARCH, TREE
 from ledger.pipelines.chain.options import Chain
-from ledger.pipelines.chain.parts import LITERATURE, NO_MODEL, TREE, blocked, may_ask_services, stage
 from ledger.pipelines.chain.related import LIMIT, nearest
-from ledger.pipelines.chain.stages import RESEARCH, load
+from ledger.pipelines.chain.stages import load
 from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.records.audit import Related
 from ledger.records.errors import InputError
 from ledger.records.ids import slugify
 from ledger.records.markdown import count
 from ledger.records.paper import Paper
+from ledger.records.parse import parse_json
 from ledger.records.serial import to_json
+from ledger.records.text import read_text
 from ledger.store.read import read_card
 from ledger.writing.material import Material
 from ledger.writing.notes import problem_tree
@@ -58,7 +62,7 @@ def topic_of(chain: Chain) -> str:
 
 def _queries(chain: Chain) -> list[str]:
     system = chain.options.hamiltonian or chain.options.pareto_archive
-    return [topic_of(chain)] + ["variational ansatz ground state CNOT"] * bool(system)
+    return [topic_of(chain), "variational ansatz ground state CNOT"] if system else [topic_of(chain)]
 
 
 def _in_ledger(chain: Chain, queries: Sequence[str], limit: int) -> list[Paper]:
@@ -94,7 +98,7 @@ def literature(chain: Chain) -> Stage:
         queries = _queries(chain)
         if model:
             page = context.artifact(TREE, "problem_tree.md")
-            prompt = as_prompt(topic=topic, questions=page and page.read_text(encoding="utf-8"))
+            prompt = as_prompt(topic=topic, questions=page and read_text(page))
             queries += model.ask(Queries, "Plan keyword searches for papers on this topic.", prompt).queries[:4]
         found = [("ledger", paper) for paper in _in_ledger(chain, queries, 2 * SHORTLIST)]
         outside, failures = ([], [refusal]) if refusal else _search(chain, queries, context.deadline - 30)
@@ -108,10 +112,12 @@ def literature(chain: Chain) -> Stage:
             kept = model.ask(Shortlist, task, as_prompt(topic=topic, candidates=listing)).ids
             shortlist = [offered[id] for id in dict.fromkeys(kept) if id in offered]
         rows = [{"id": paper.id, "title": paper.title, "source": source} for source, paper in once.values()]
+        if failures and not outside:
+            failures.append("only the ledger was searched")
         outcome = Outcome(
             f"Shortlisted {len(shortlist)} of {count(len(rows), 'candidate')}",
             "done" if not failures else "degraded" if outside else "blocked",
-            "; ".join([*failures, *["only the ledger was searched"] * (not outside)]) if failures else None,
+            "; ".join(failures) or None,
             {
                 "queries.json": queries,
                 "candidates.jsonl": "".join(to_json(row, None) for row in rows),
@@ -164,11 +170,11 @@ def research(chain: Chain) -> Stage:
 
     def work(context: Context, model: LanguageModel | None) -> Outcome:
         file = context.artifact(LITERATURE, "shortlist.jsonl")
-        listed = [Paper.model_validate_json(line) for line in file.read_bytes().splitlines()] if file else []
+        listed = [parse_json(line, Paper, str(file)) for line in file.read_bytes().splitlines()] if file else []
         papers = list({paper.id: paper for paper in [*own, *listed]}.values())
         related = [Related(id=paper.id, title=paper.title, date=paper.published) for paper in papers]
         page = f"# Papers on the topic\n\n{related_section(related, is_patent=False)}\n"
-        files: dict[str, Any] = {PAPERS_FILE: papers, "related.json": related, "related.md": page}
+        files: dict[str, Any] = {PAPERS_FILE: papers, RELATED_FILE: related, "related.md": page}
         summary = f"Retrieved {count(len(papers), 'paper')}"
         if not model or not papers:
             return Outcome(summary + ("; a synthesis needs a model" if papers else ""), artifacts=files)
@@ -176,8 +182,7 @@ def research(chain: Chain) -> Stage:
         files |= modes.MODES[mode](reader, {"topic": topic_of(chain), "hamiltonian": chain.options.hamiltonian})
         return Outcome(summary, artifacts=files, result={"dropped": dict(reader.dropped)})
 
-    links: dict[str, Any] = {"agent": "deep_research", "folder_name": "01_research_review", "uses": [LITERATURE]}
-    return stage(chain, RESEARCH, work, [mode, topic_of(chain), own], **links)
+    return stage(chain, RESEARCH, work, [mode, topic_of(chain), own], agent="deep_research", uses=[LITERATURE])
 
 
 def retrieved(context: Context) -> list[Paper]:

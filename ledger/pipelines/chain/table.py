@@ -30,7 +30,9 @@ def _arc(name: str, about: str, build: str, **fields: Any) -> Step:
 
 
 def _on_draft(step: Step, **settings: Any) -> Step:
-    return replace(step, build=_later("parts.on_written_draft", step.build, **settings), after=(*step.after, "draft"))
+    return replace(
+        step, build=_later("building.on_written_draft", step.build, **settings), after=(*step.after, "draft")
+    )
 
 
 def _always(step: Step) -> Step:
@@ -110,13 +112,13 @@ WRITE = Step(
     "draft", "paper.tex, from the records", _later("drafting.full"), reads=("journal", "quantum_lib", "experiments")
 )
 REVISE = Step("draft", "paper_v2.tex and the response letter", _later("drafting.revise"), reads=("journal",))
-PANEL = replace(REVIEWER, build=_later("parts.reviewer"))
+PANEL = replace(REVIEWER, build=_later("building.reviewer"))
 RE_REVIEW = replace(
     _on_draft(PANEL, reviewer_mode="re-review"), about="The traceability matrix", reads=(), model_reads=("journal",)
 )
 SCORES = replace(CQE, build=_later("closing.scores"))
 _PREDICTION = tuple(
-    replace(_always(step), build=_later("parts.prediction_if_asked", step, id))
+    replace(_always(step), build=_later("building.prediction_if_asked", step, id))
     for step, id in ((PREDICT, PREDICT_ID), (SCORE, SCORE_ID))
 )
 
@@ -144,7 +146,7 @@ PIPELINES = {
     "mid-entry-stage-2.5": Recipe(
         "Check the integrity of a paper that exists",
         (
-            *(TREE, LITERATURE, replace(RESEARCH, build=_later("parts.survey_of_paper")), _always(NOVELTY)),
+            *(TREE, LITERATURE, replace(RESEARCH, build=_later("building.survey_of_paper")), _always(NOVELTY)),
             *(VERIFY, *_CHECKS, PANEL, FALLACIES, SYNTHESIZER, PDF_REVIEW, GATE, CQE, ARCHIVE),
         ),
         requires=("paper",),

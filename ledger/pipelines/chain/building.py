@@ -1,6 +1,6 @@
-"""What the stages around a draft share: their ids, the model, and the draft itself."""
+"""Building the stages around a draft: new ones, and those of the audit turned on what the run writes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 from ledger import __version__
 from ledger.documents.plain import parse_text
 from ledger.pipelines.chain import stages
+from ledger.pipelines.chain.asking import NO_MODEL, TIMEOUT_SECONDS, chosen_model, identity, receipted, within
 from ledger.pipelines.chain.inputs import is_local
+from ledger.pipelines.chain.names import DRAFT, FOLDERS
 from ledger.pipelines.chain.options import Chain, Step
 from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.records.errors import InputError
@@ -17,15 +19,6 @@ from ledger.writing.draft import Draft, is_tex, read_draft
 
 if TYPE_CHECKING:
     from ledger.llm import LanguageModel
-
-TREE, LITERATURE = "00a-problem-tree", "00b-literature-pipeline"
-REGISTRATION, REFINE, DECISION = "02d-registration", "02e-iterative-refine", "02f-research-decision"
-OUTLINE, DRAFT = "02g-paper-outline", "02h-draft"
-VERIFICATION, CITATIONS = "02i-paper-verification", "02j-citation-integrity"
-COMPILATION, PROPORTIONS = "02k-compilation-quality", "02l-draft-quality"
-PDF_REVIEW, GATE, ARCHIVING = "03c-pdf-review", "03d-quality-gate", "05-knowledge-archive"
-NO_MODEL = "needs a model. Choose one with --llm"
-_MODEL_SECONDS = 3600
 
 Work = Callable[[Context, "LanguageModel | None"], Outcome]
 
@@ -37,30 +30,21 @@ def blocked(reason: str, **fields: Any) -> Outcome:
 
 def stage(chain: Chain, id: str, work: Work, inputs: Any = None, *, asks: bool = True, **links: Any) -> Stage:
     """A stage whose work gets the chosen model, if it `asks`. Its `result["dropped"]` goes on the receipt."""
-    options = chain.options
     agent = links.pop("agent", "quantum_paper" if id == DRAFT else f"arc-{id.partition('-')[2]}")
-    if options.llm == "none" or not asks:
+    links["folder_name"] = FOLDERS.get(id)
+    if not (model := chosen_model(chain) if asks else None):
         return Stage(id, agent, lambda context: work(context, None), [__version__, inputs], **links)
     from ledger.llm import ModelError
-    from ledger.pipelines.model import open_model, receipts
-
-    model = open_model(
-        chain.root, options.environ, options.llm, fallback=options.with_codex_fallback, fresh=options.force
-    )
-    assert model
 
     def run(context: Context) -> Outcome:
-        asking = model.during(context.calls, context.deadline - 5)
+        asking = within(context, model)
         try:
             outcome = work(context, asking)
         except ModelError as error:
             outcome = Outcome("The model failed", "failed", str(error))
-        dropped: Mapping[str, int] = outcome.result.get("dropped", {})
-        files = receipts(asking, failed=outcome.status == "failed", dropped=dropped, prompts=not chain.public)
-        return replace(outcome, artifacts={**outcome.artifacts, **files})
+        return receipted(chain, outcome, asking, outcome.result.get("dropped", {}))
 
-    identity = digest(model.backend.identity)
-    return Stage(id, agent, run, [__version__, inputs, identity], **{"timeout": _MODEL_SECONDS, **links})
+    return Stage(id, agent, run, [__version__, inputs, identity(model)], **{"timeout": TIMEOUT_SECONDS, **links})
 
 
 def folder_of(context: Context, id: str) -> Path:
