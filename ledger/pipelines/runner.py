@@ -2,7 +2,9 @@
 
 import datetime as dt
 import logging
+import re
 import shlex
+import tempfile
 import threading
 import time
 from collections.abc import Mapping, Sequence
@@ -227,9 +229,13 @@ def _watch(stage: Stage, context: Context, heartbeat: float) -> Outcome | None:
 
 
 def _without_local_paths(text: str, root: Path | None) -> str:
-    for folder, name in ((root, "."), (Path.cwd(), "."), (Path.home(), "~")):
-        if root and folder and folder.name:
-            text = text.replace(f"{folder}/", f"{name}/")
+    """For a run that is committed to `root`. A private run keeps its paths."""
+    if root is None:
+        return text
+    for folder, name in ((root, "."), (Path.cwd(), "."), (Path.home(), "~"), (Path(tempfile.gettempdir()), "$TMP")):
+        if folder.name:  # an OSError's message doubles the backslashes of Windows
+            path = r"[/\\]+".join(map(re.escape, folder.as_posix().split("/")))
+            text = re.sub(rf"(?<![\w.]){path}(?![\w-])", name, text)
     return text
 
 

@@ -1,5 +1,6 @@
 import datetime as dt
 import json
+import tempfile
 import time
 
 import pytest
@@ -127,3 +128,12 @@ def test_a_control_must_name_one_stage(root, name):
     with pytest.raises(InputError, match="01-a, 02-b"):
         execute(pipeline(root, stage("01-a", ran), stage("02-b", ran)), Controls(pause_after=name))
     assert ran == []
+
+
+@pytest.mark.parametrize("message", ["Cannot write to {}: full.", "{}/a: gone.", "{.parent}/draft.tex: gone."])
+def test_a_committed_error_names_no_local_folder(root, message):
+    def fail(context):
+        raise LedgerError(message.format(root))
+
+    error = execute(pipeline(root, Stage("01-a", "a", fail))).stages["01-a"].error
+    assert error.endswith(message[-7:]) and tempfile.gettempdir() not in error and root.name not in error
