@@ -36,7 +36,7 @@ class Refresh:
 
 
 def init(
-    root: Path, topics: Sequence[str] = (), library: Path | None = None, *, agents: bool = False
+    root: Path, topics: Sequence[str] = (), library: Path | None = None, *, agents: bool = False, stage: str = "init"
 ) -> tuple[Refresh, Added | None]:
     """Make a ledger in a new or existing folder, keeping the files there, and add a library's papers as liked.
 
@@ -55,7 +55,7 @@ def init(
     with writing(root):
         refresh = plan_refresh(root, settings, agents=agents)
         readme = {} if (root / "README.md").exists() else {"README.md": README}
-        act(root, PERSON, "init", Outcome("Start the ledger", records={**refresh.files, **readme, SETTINGS: text}))
+        act(root, PERSON, stage, Outcome("Start the ledger", records={**refresh.files, **readme, SETTINGS: text}))
     return refresh, add(root, PERSON, [str(library)], offline=True, like=True) if library else None
 
 

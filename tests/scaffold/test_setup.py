@@ -2,10 +2,14 @@ import json
 import subprocess
 import sys
 import zipfile
+from unittest.mock import Mock
 
 import pytest
 
 from ledger.pipelines import setup
+from ledger.pipelines.check import check
+from ledger.pipelines.demo import demo
+from ledger.records.ids import today
 from ledger.records.settings.reading import default_topics
 from ledger.scaffold.program import git_requirement
 from ledger.store.files import write
@@ -98,3 +102,13 @@ def test_the_demo_runs_a_whole_day_and_builds_the_site(tmp_path, cli):
     assert "not the authors" in next(folder.glob("runs/*/*/report.md")).read_text()
     assert "What changed" in (folder / "site/index.html").read_text()
     assert "of your own" in cli("demo", ".", status=2).stderr
+
+
+@pytest.mark.parametrize("step", ["ledger.pipelines.setup.act", "ledger.pipelines.demo.run_daily"])
+def test_an_interrupted_demo_goes_on_in_its_folder(tmp_path, monkeypatch, step):
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(step, Mock(side_effect=KeyboardInterrupt))
+        demo(tmp_path, today())
+    monkeypatch.setattr("ledger.pipelines.demo.run_daily", run_daily := Mock())
+    demo(tmp_path, today())
+    assert run_daily.called and check(tmp_path) == []
