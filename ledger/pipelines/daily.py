@@ -19,7 +19,7 @@ from ledger.pipelines.telemetry import HEARTBEAT_FILE, now
 from ledger.publish.reports import daily_report
 from ledger.records.errors import InputError, LedgerError
 from ledger.records.ids import new_run_id
-from ledger.records.run import Item, Run
+from ledger.records.run import IDEA_STAGE, Item, Run
 from ledger.records.serial import digest
 from ledger.records.settings import Settings
 from ledger.records.settings.budget import Profile
@@ -27,8 +27,6 @@ from ledger.store.commit import writing
 from ledger.store.layout import run_folder
 from ledger.store.read import read_settings, readable
 from ledger.store.runs import REPORT_FILE, RunState, allowance, made, read_runs
-
-IDEAS = "04-idea-generator"
 
 
 @dataclass(frozen=True)
@@ -105,7 +103,7 @@ def _owed_ideas(root: Path, run: Run) -> list[RunState]:
     Either their idea stage never succeeded, or two clones founded the same idea and one paper's claim had to yield.
     """
     recent = [state for state in read_runs(root, run.date - MEMORY, run.date) if state.run.id != run.id]
-    done = {s.run.id: s.stages[IDEAS] for s in recent if IDEAS in s.stages and s.stages[IDEAS].succeeded}
+    done = {s.run.id: s.stages[IDEA_STAGE] for s in recent if IDEA_STAGE in s.stages and s.stages[IDEA_STAGE].succeeded}
     paid = {id for record in done.values() for id in cast(list[str], record.result.get("also_for", []))}
     twice = {
         slug for slug, times in Counter(s for state in recent for s in made([state], "ideas")).items() if times > 1
@@ -153,9 +151,9 @@ def _stages(root: Path, settings: Settings, request: Request, given: Harvest | N
         Stage(SCOUT, "scout", look, inputs, timeout=1800),
         Stage(SUMMARIZER, "summarizer", write_cards, needs=[SCOUT]),
         Stage(CURATOR, "curator", lambda c: curate(root, settings, request.offline, c), needs=[SCOUT]),
-        Stage(IDEAS, "idea-generator", propose, needs=[SUMMARIZER, CURATOR]),
+        Stage(IDEA_STAGE, "idea-generator", propose, needs=[SUMMARIZER, CURATOR]),
         # Earlier ideas are still worth testing on a day without a listing.
-        Stage(builder, "experiment-builder", build, inputs, uses=[IDEAS]),
+        Stage(builder, "experiment-builder", build, inputs, uses=[IDEA_STAGE]),
         Stage(runner, "runner", run, inputs, uses=[builder], timeout=3600),
         Stage(
             validator,

@@ -25,6 +25,7 @@ from ledger.records.idea import AddedEvidence, AddedHypothesis, Claim, Idea, Joi
 from ledger.records.ids import new_run_id, paper_id, slugify, today
 from ledger.records.markdown import count
 from ledger.records.parse import validate
+from ledger.records.run import IDEA_ACTION
 from ledger.records.serial import Content, digest, to_yaml
 from ledger.store.commit import writing
 from ledger.store.layout import idea_folder
@@ -144,7 +145,7 @@ def propose(
             root, papers, left(root, actor, "ideas"), model, left(root, actor, "model_passes")
         )
         if outcome.records:
-            act(root, actor, "idea-propose", outcome)
+            act(root, actor, IDEA_ACTION, outcome)
     if outcome.error:
         log.warning("%s", outcome.error)
     return proposals

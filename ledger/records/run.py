@@ -8,6 +8,9 @@ from pydantic import AwareDatetime, Field, JsonValue
 from ledger.records.base import Model, Record, Slug
 from ledger.records.usage import ModelCall
 
+#: The stage of the daily run, and the single action, that write an idea from a paper.
+IDEA_STAGE, IDEA_ACTION = "04-idea-generator", "idea-propose"
+
 Status = Literal["done", "degraded", "blocked", "failed"]
 Decision = Literal["proceed", "refine", "pivot", "pause", "block", "fail"]
 #: The things that a stage can make. The budget caps some of them.

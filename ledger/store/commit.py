@@ -20,6 +20,7 @@ from ledger.records.markdown import one_line
 from ledger.records.serial import digest
 from ledger.store.files import Files, current, encode, put
 from ledger.store.git import GitError, branch, git, head, identity, uncommitted
+from ledger.store.history import TRAILERS
 from ledger.store.layout import CACHE, git_folder, ignored_folder, journal_path
 
 log = logging.getLogger(__name__)
@@ -91,8 +92,8 @@ def commit(root: Path, files: Files, message: str, *, run: str, stage: str, agen
             return False
         journal = {"paths": paths, "written": {path: _mark(data) for path, data in changed.items()}}
         put(git_folder(root), {journal_path(root).name: json.dumps(journal).encode()})
-        trailers = {"Ledger-Run": run, "Ledger-Stage": stage, "Ledger-Agent": agent}
-        footer = "\n".join(f"{key}: {one_line(value)}" for key, value in trailers.items())
+        trailers = zip(TRAILERS, (run, stage, agent), strict=True)
+        footer = "\n".join(f"{key}: {one_line(value)}" for key, value in trailers)
         try:
             put(root, changed, ignored_folder(root, CACHE))
             made = _commit_paths(root, paths, f"{one_line(message)[:200]}\n\n{footer}")

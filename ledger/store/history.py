@@ -9,9 +9,9 @@ from ledger.records.errors import InputError
 from ledger.store.git import git, git_or_none, head, tracked, uncommitted
 from ledger.store.layout import CACHE, PRIVATE
 
-_TRAILERS = ("Ledger-Run", "Ledger-Stage", "Ledger-Agent")
+TRAILERS = ("Ledger-Run", "Ledger-Stage", "Ledger-Agent")
 _FORMAT = "%x1e" + "%x1f".join(
-    ["%H", "%aI", "%an", "%s", *(f"%(trailers:key={key},valueonly,separator=%x20)" for key in _TRAILERS), ""]
+    ["%H", "%aI", "%an", "%s", *(f"%(trailers:key={key},valueonly,separator=%x20)" for key in TRAILERS), ""]
 )
 
 
@@ -46,9 +46,13 @@ def log(
     if not head(root):
         return []
     options = ["--no-show-signature", "--no-follow", "--fixed-strings", "--all-match", f"--format={_FORMAT}"]
-    options += [f"--grep={key}: {value}" for key, value in (("Ledger-Run", run), ("Ledger-Agent", agent)) if value]
-    options += [f"--max-count={limit}"] * (limit is not None) + ["--name-only", "--no-renames"] * with_paths
-    options += [f"{after}..HEAD"] if after else []
+    options += [f"--grep={key}: {value}" for key, value in zip(TRAILERS, (run, None, agent), strict=True) if value]
+    if limit is not None:
+        options.append(f"--max-count={limit}")
+    if with_paths:
+        options += ["--name-only", "--no-renames"]
+    if after:
+        options.append(f"{after}..HEAD")
     commits = []
     for entry in git(root, "log", *options, "--", *paths).split("\x1e")[1:]:
         if len(fields := entry.split("\x1f")) == 8:
@@ -67,9 +71,8 @@ def changed_since(root: Path, revision: str) -> set[str]:
     """The paths that differ from the point where this branch left `revision`, uncommitted work included."""
     if not (base := git_or_none(root, "merge-base", "--end-of-options", revision, "HEAD")):
         raise InputError(f"{revision!r} is not a commit that shares history with this one. Fetch it first.")
-    return set(filter(None, git(root, "diff", "--name-only", "--no-renames", "-z", base).split("\0"))) | uncommitted(
-        root
-    )
+    differing = git(root, "diff", "--name-only", "--no-renames", "-z", base).split("\0")
+    return {*filter(None, differing), *uncommitted(root)}
 
 
 def tracked_private_files(root: Path) -> list[str]:

@@ -37,7 +37,7 @@ def require_inside(root: Path, path: str) -> None:
     """
     place = os.fspath(root)
     for depth, name in enumerate(names := path.split("/"), 1):
-        if name.lower() in ("..", ".git") or (not name and depth < len(names)):
+        if name.lower() in ("..", ".git") or "\\" in name or (not name and depth < len(names)):
             raise InputError(f"{path}: leads outside the ledger's own files.")
         if os.path.islink(place := f"{place}/{name}"):  # noqa: PTH114 (this runs for every card that is read)
             link = "/".join(names[:depth])

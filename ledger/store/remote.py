@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 
 from ledger.records.errors import LedgerError
+from ledger.records.run import IDEA_ACTION, IDEA_STAGE
 from ledger.store.commit import writing
 from ledger.store.git import GitError, branch, git, git_or_none, head, identity
 from ledger.store.history import log
@@ -18,7 +19,6 @@ REVIEW_BRANCH = "ledger-runs"
 ATTEMPTS = 5
 _KEEP_PUBLISHED = "merge.ledger-first.driver=true"  # in a rebase, the side that `true` leaves in place is the remote's
 _TAKE_PUBLISHED = "merge.ledger-first.driver=cp %B %A"
-_PROPOSING = ("04-idea-generator", "idea-propose")  # the stages that write an idea from a paper
 
 
 def remote_name(root: Path) -> str | None:
@@ -119,7 +119,7 @@ def _made_twice(root: Path, theirs: str) -> tuple[list[str], list[str]]:
         for path in both.intersection(commit.paths):
             stages.setdefault(path, set()).add(commit.stage)
     return (
-        [path for path, by in stages.items() if path.startswith("ideas/") and by <= {*_PROPOSING}],
+        [path for path, by in stages.items() if path.startswith("ideas/") and by <= {IDEA_STAGE, IDEA_ACTION}],
         [path for path, by in stages.items() if None in by and re.fullmatch(r"experiments/.+/.+|papers/.+json", path)],
     )
 
@@ -129,6 +129,6 @@ def _open_pull_request(root: Path) -> None:
         raise LedgerError(f"The runs are on the branch {REVIEW_BRANCH}. Open a pull request from it, or install gh.")
     text = ["--title", "Add the latest runs", "--body", "Later runs join this pull request until it is merged."]
     command = [gh, "pr", "create", "--base", branch(root), "--head", REVIEW_BRANCH, *text]
-    done = subprocess.run(command, cwd=root, capture_output=True, text=True, check=False, timeout=120)
+    done = subprocess.run(command, cwd=root, capture_output=True, encoding="utf-8", check=False, timeout=120)
     if done.returncode and "already exists" not in done.stderr:
         raise LedgerError(f"The runs are on the branch {REVIEW_BRANCH}, but gh said: {done.stderr.strip()}")
