@@ -42,7 +42,10 @@ def recompute(result):
     n = circuit.num_qubits
     state = Statevector(circuit).data.reshape([2] * n).T.copy()  # axis q is qubit q
     if result.projector:
-        state = sum(entry["character"] * state.transpose(entry["permutation"]) for entry in result.projector)
+        state = sum(
+            complex(*np.atleast_1d(entry["character"])) * np.moveaxis(state, range(n), entry["permutation"])
+            for entry in result.projector
+        )
     energy = 0.0
     for label, coefficient in result.hamiltonian:
         image = state

@@ -54,7 +54,7 @@ class SpinSpace:
 
 
 class ProjectedEnergy:
-    """<ψ|PHP|ψ>/<ψ|P|ψ>, for H = Σ J (XX + YY + delta ZZ) and P the projector on a real character of a group."""
+    """<ψ|PHP|ψ>/<ψ|P|ψ>, for H = Σ J (XX + YY + delta ZZ) and P the projector on a character of a group."""
 
     def __init__(self, space: SpinSpace, bonds: Sequence[Bond], delta: float, projector: Projector) -> None:
         self.space = space
@@ -62,7 +62,7 @@ class ProjectedEnergy:
         lowest = _orbit_minima(space.states, bits, space.basis.size > space.states.size)
         representatives = space.states[lowest]
         self._orbit = np.zeros(space.states.size, np.uint32)
-        self._weight = np.zeros(space.states.size)
+        self._weight = np.zeros(space.states.size, np.result_type(float, *set(projector.character)))
         for row, value in zip(bits, projector.character, strict=True):
             images = np.zeros_like(representatives)
             for site, bit in enumerate(row):
@@ -70,11 +70,12 @@ class ProjectedEnergy:
             index, sign = space.locate(images)
             self._orbit[index] = np.arange(index.size)
             self._weight[index] += value * sign  # cancels where a state's own symmetries disagree with the character
-        norms = np.sqrt(np.bincount(self._orbit, self._weight**2))
+        self._weight[abs(self._weight) < 0.5] = 0  # complex characters cancel only to rounding
+        norms = np.sqrt(np.bincount(self._orbit, abs(self._weight) ** 2))
         self._weight /= np.maximum(norms, 1)[self._orbit]
         own = self._weight[lowest]
         self._columns = np.zeros((own.size, len(bonds) + 1), np.uint32)
-        self._values = np.zeros(self._columns.shape)
+        self._values = np.zeros(self._columns.shape, own.dtype)
         self._columns[:, -1] = np.arange(own.size)
         for k, (i, j, coupling) in enumerate(bonds):
             zz = signs(representatives, 1 << i | 1 << j)
@@ -143,7 +144,7 @@ def _project(
     """Returns the energy and the kept share, and sets `bra` to P(H - E)P|state> over that share."""
     kept, image = np.zeros(columns.shape[0], np.complex128), np.zeros(columns.shape[0], np.complex128)
     for k in range(state.size):
-        kept[orbit[k]] += weight[k] * state[k]
+        kept[orbit[k]] += weight[k].conjugate() * state[k]
     energy, share = 0.0, 1e-300
     for row in range(kept.size):
         total = 0j

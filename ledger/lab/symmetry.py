@@ -1,5 +1,6 @@
 """The symmetries of a weighted graph, and the projectors that they give."""
 
+import cmath
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,10 +15,10 @@ MAX_ORDER = 512
 
 @dataclass(frozen=True)
 class Projector:
-    """The mean of character × permutation over a group. Characters are ±1, so an element and its inverse agree."""
+    """The mean of character × permutation over a group. The characters are all the integers ±1, or all complex."""
 
     group: tuple[Permutation, ...]
-    character: tuple[int, ...]
+    character: tuple[complex, ...]
 
 
 def automorphisms(sites: int, bonds: Sequence[Bond], limit: int = MAX_ORDER) -> list[Permutation]:
@@ -56,9 +57,9 @@ def projectors(group: Sequence[Permutation]) -> list[Projector]:
     """A projector for each real irreducible representation, the trivial one first, so that one reaches each level.
 
     A one-dimensional representation gives the whole group. A larger one gives the largest subgroup found that
-    multiplies one of its vectors by ±1.
+    multiplies one of its vectors by ±1 or, if that subgroup is more than twice as large, by any phase: a momentum.
     """
-    rng, elements = np.random.default_rng(0), np.array(group)
+    rng, phase_rng, elements = np.random.default_rng(0), np.random.default_rng(1), np.array(group)
     code = rng.integers(2**50, size=elements.shape[1])
     order = np.argsort(elements @ code)
     table = order[np.searchsorted((elements @ code)[order], [g[elements] @ code for g in elements])]  # of g after h
@@ -72,22 +73,36 @@ def projectors(group: Sequence[Permutation]) -> list[Projector]:
         matrices = space.T @ space[table]
         traces = tuple(np.trace(matrices, axis1=1, axis2=2).round(5).tolist())
         if traces not in found:
-            tries = [_common_signs(matrices, rng) for _ in range(1 if space.shape[1] == 1 else 8)]
-            signs = max(tries, key=len)
-            found[traces] = Projector(tuple(group[g] for g in sorted(signs)), tuple(signs[g] for g in sorted(signs)))
+            tries = 1 if space.shape[1] == 1 else 8
+            signs = max((_eigenvalues(matrices, rng, real=True) for _ in range(tries)), key=len)
+            phases = max((_eigenvalues(matrices, phase_rng, real=False) for _ in range(2 * tries)), key=len)
+            chosen = phases if len(phases) > 2 * len(signs) else signs
+            found[traces] = Projector(tuple(group[g] for g in chosen), tuple(chosen.values()))
     return list(dict.fromkeys(found[traces] for traces in sorted(found, key=lambda t: (-t[0], t), reverse=True)))
 
 
-def _common_signs(matrices: np.ndarray, rng: np.random.Generator) -> dict[int, int]:
-    """Narrows the space to an eigenspace of one element after another; gives each element that ends as ±1 on it."""
-    space = np.eye(matrices.shape[1])
+def _eigenvalues(matrices: np.ndarray, rng: np.random.Generator, real: bool) -> dict[int, complex]:
+    """Narrows the space to an eigenspace of one element after another; gives each element that ends as a number."""
+    space: np.ndarray = np.eye(matrices.shape[1])
     for g in rng.permutation(len(matrices)):
         if space.shape[1] == 1:
             break
-        values, vectors = np.linalg.eigh(space.T @ (matrices[g] + matrices[g].T) @ space / 2)
-        for sign in rng.permutation([1, -1]):
-            if (kept := abs(values - sign) < 1e-7).any():
+        phases = (
+            [1, -1] if real else sorted(set(_roots(np.linalg.eigvals(matrices[g]), len(matrices))), key=cmath.phase)
+        )
+        for phase in rng.permutation(np.array(phases)):
+            part = space.conj().T @ matrices[g] @ space / phase
+            values, vectors = np.linalg.eigh((part + part.conj().T) / 2)
+            if (kept := values > 1 - 1e-7).any():
                 space = space @ vectors[:, kept]
                 break
-    means = np.trace(space.T @ matrices @ space, axis1=1, axis2=2) / space.shape[1]
-    return {g: round(mean) for g, mean in enumerate(means.tolist()) if abs(mean) > 1 - 1e-7}
+    means = np.trace(space.conj().T @ matrices @ space, axis1=1, axis2=2) / space.shape[1]
+    members = np.flatnonzero(abs(means) > 1 - 1e-7)
+    roots = _roots(means[members], len(matrices))
+    return {g: round(root.real) if real else root for g, root in zip(members.tolist(), roots, strict=True)}
+
+
+def _roots(values: np.ndarray, order: int) -> list[complex]:
+    """The nearest roots of unity of that order, which rids the values of rounding."""
+    turns = np.rint(np.angle(values) / cmath.tau * order) % order
+    return list(np.exp(1j * cmath.tau * turns / order).round(15).tolist())

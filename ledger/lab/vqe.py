@@ -150,7 +150,10 @@ def _projected(problem: Problem, choices: Choices, machine: Machine) -> Result:
     result = _result(problem, choices, found.circuit, found.parameters, found.energy, found.evaluations, True)
     if len(group) == 1:
         return result
-    projector = [{"permutation": list(g), "character": sign} for g, sign in zip(group, character, strict=True)]
+    projector = [
+        {"permutation": list(g), "character": [value.real, value.imag] if isinstance(value, complex) else value}
+        for g, value in zip(group, character, strict=True)
+    ]
     return replace(result, projected=True, group_order=len(group), kept_share=found.share, projector=projector)
 
 

@@ -85,10 +85,11 @@ def test_a_huge_group_is_cut_to_a_subgroup_and_weights_count():
     assert automorphisms(3, [(0, 1, 1.0), (1, 2, 2.0)]) == [(0, 1, 2)]
 
 
-def test_projectors_are_characters_of_groups_and_reach_every_representation():
-    group = automorphisms(6, named_lattice("chain:6", "periodic").bonds)
+@pytest.mark.parametrize(("sites", "orders"), [(6, [4, 4, 12, 12, 12, 12]), (7, [7, 7, 7, 14, 14])])
+def test_projectors_are_characters_of_groups_and_reach_every_representation(sites, orders):
+    group = automorphisms(sites, named_lattice(f"chain:{sites}", "periodic").bonds)
     found = projectors(group)
-    assert len(found) == 6  # the hexagon's group has four representations of one dimension and two of two
+    assert sorted(len(projector.group) for projector in found) == orders
     regular = {g: np.array([[tuple(g[i] for i in h) == k for h in group] for k in group], float) for g in group}
     reach = []
     for projector in found:

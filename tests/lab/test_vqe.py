@@ -29,8 +29,8 @@ def recompute(result):
     images = []
     for entry in result["projector"] or [{"permutation": range(state.num_qubits), "character": 1}]:
         circuit = QuantumCircuit(state.num_qubits)
-        circuit.append(PermutationGate(entry["permutation"]), circuit.qubits)
-        images.append(entry["character"] * state.evolve(circuit.decompose()).data)
+        circuit.append(PermutationGate(np.argsort(entry["permutation"])), circuit.qubits)  # Qiskit lists sources
+        images.append(complex(*np.atleast_1d(entry["character"])) * state.evolve(circuit.decompose()).data)
     kept = np.mean(images, axis=0)
     share = np.vdot(kept, kept).real
     return Statevector(kept).expectation_value(SparsePauliOp.from_list(result["hamiltonian"])).real / share, share
@@ -73,6 +73,13 @@ def test_a_plain_result_is_recomputed_from_its_exports(lab, arguments, ansatz, e
     assert -1e-10 < result["energy"] - result["exact_energy"] < error
 
 
+def test_a_ground_state_at_another_momentum_gets_complex_characters(lab):
+    result = lab("vqe --model heisenberg --lattice chain:9 --boundary periodic --max-parameters 10")
+    assert result["group_order"] == 9 and max(entry["character"][1] for entry in result["projector"]) > 0.9
+    assert recompute(result) == pytest.approx((result["energy"], result["kept_share"]), abs=1e-10)
+    assert result["energy"] == pytest.approx(result["exact_energy"], abs=1e-6)
+
+
 def test_a_published_record_is_beaten(lab):
     """VarBench's best for this problem, with 64 parameters, is -34.1780764; the exact energy is -34.2220597."""
     result = lab("vqe --model heisenberg --lattice triangular:4x4 --boundary periodic --max-parameters 64")
@@ -102,15 +109,14 @@ def test_a_users_circuit_on_a_users_hamiltonian(lab, root):
     assert (result["energy"], result["parameter_count"]) == (pytest.approx(-(5**0.5)), 3)
 
 
-def test_the_projected_gradient_is_the_slope_in_every_sector():
-    problem, rng = (
-        make_problem({"model": "xxz", "lattice": "chain:6", "boundary": "periodic"}),
-        np.random.default_rng(0),
-    )
-    space, angles, step = SpinSpace(6, 3), rng.normal(size=12), 1e-6 * rng.normal(size=12)
-    gates = [(*sorted(rng.choice(6, 2, replace=False).tolist()), int(rng.choice([-1, 1]))) for _ in angles]
+@pytest.mark.parametrize("sites", [6, 9])
+def test_the_projected_gradient_is_the_slope_in_every_sector(sites):
+    problem = make_problem({"model": "xxz", "lattice": f"chain:{sites}", "boundary": "periodic"})
+    rng = np.random.default_rng(0)
+    space, angles, step = SpinSpace(sites, 3), rng.normal(size=12), 1e-6 * rng.normal(size=12)
+    gates = [(*sorted(rng.choice(sites, 2, replace=False).tolist()), int(rng.choice([-1, 1]))) for _ in angles]
     start = space.singlets([(0, 1), (2, 3), (4, 5)])
-    for projector in projectors(automorphisms(6, problem.bonds)):
+    for projector in projectors(automorphisms(sites, problem.bonds)):
         energy = ProjectedEnergy(space, problem.bonds, 0.5, projector)
         here, above, below = (energy.evaluate(start, gates, angles + shift) for shift in (0, step, -step))
         assert here[1] @ step == pytest.approx((above[0] - below[0]) / 2, abs=1e-11)
