@@ -6,10 +6,7 @@ from pathlib import Path
 import click
 
 from ledger.cli.shared import current_ledger, emit, json_option
-from ledger.literature import rank as ranking
-from ledger.literature.sources.harvest import harvest_file
-from ledger.pipelines.action import PERSON
-from ledger.pipelines.votes import Vote, cast_votes
+from ledger.records.card import Vote
 from ledger.records.markdown import count
 
 log = logging.getLogger(__name__)
@@ -19,6 +16,9 @@ _undo = click.option("--undo", is_flag=True, help="Leave the papers with no vote
 
 
 def _vote(ids: tuple[str, ...], vote: Vote | None) -> None:
+    from ledger.pipelines.action import PERSON  # brings Git, which `rank` does without
+    from ledger.pipelines.votes import cast_votes
+
     papers = cast_votes(current_ledger(), PERSON, ids, vote)
     done = f"{vote.capitalize()}d" if vote else "Took back the vote on"
     emit({"vote": vote, "papers": papers}, f"{done} {count(len(papers), 'paper')}.")
@@ -48,6 +48,9 @@ def dislike(ids: tuple[str, ...], undo: bool) -> None:
 @json_option
 def rank(file: Path, k: int | None) -> None:
     """Rank the papers in a saved feed, a JSON Lines file or a bibliography, storing nothing."""
+    from ledger.literature import rank as ranking
+    from ledger.literature.sources.harvest import harvest_file  # brings the HTTP client, which a vote does without
+
     root, listing = current_ledger(), harvest_file(file)
     for problem in listing.missing:
         log.warning("Not ranked: %s", problem)

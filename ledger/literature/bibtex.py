@@ -9,7 +9,7 @@ from pylatexenc.latexencode import unicode_to_latex
 
 from ledger.literature.sources.fields import MATHS, SUFFIX, from_tex
 from ledger.records.ids import paper_url, slugify
-from ledger.records.paper import Paper
+from ledger.records.paper import Paper, month_of
 
 _SMALL_WORDS = {"a", "an", "the", "on", "of", "in", "to", "for", "is", "are", "from", "towards", "toward"}
 _GROUP = re.compile(r"\b(?:collaboration|collaborators|consortium|team|group|and|AI)\b|,", re.IGNORECASE)
@@ -33,12 +33,7 @@ _PLAIN = re.compile(r"(?:[A-Za-z0-9.,:()/+]|[ -](?![ -]))*")  # needs no escapin
 def year_of(paper: Paper) -> int | None:
     """The year of publication if known, else of submission, else the one in an arXiv id."""
     stated = re.search(rf"\(({_YEAR})\)", paper.journal_ref or "")
-    if year := (stated and int(stated[1])) or paper.year or (paper.published and paper.published.year):
-        return year
-    if paper.id.startswith("doi:"):
-        return None
-    short = int(paper.id.rpartition("/")[2][:2])
-    return short + (1900 if short >= 91 else 2000)
+    return int(stated[1] if stated else paper.year or paper.date[:4] or 0) or None
 
 
 def citation_keys(papers: Iterable[Paper]) -> dict[str, str]:
@@ -50,7 +45,7 @@ def citation_keys(papers: Iterable[Paper]) -> dict[str, str]:
     for paper in papers:
         family = _split_name(paper.authors[0])[1] if paper.authors else "anonymous"
         word = next((word for word in slugify(paper.title).split("-") if word not in _SMALL_WORDS), "")
-        year = year_of(paper if paper.id.startswith("doi:") else Paper(id=paper.id, title=paper.title))
+        year = month_of(paper.id)[:4] or year_of(paper)
         keys[paper.id] = f"{slugify(family, 30).replace('-', '')}{year or ''}{word}" or "paper"
     taken = Counter(keys.values())
     return {paper: key if taken[key] == 1 else f"{key}-{slugify(paper, 220)}" for paper, key in keys.items()}

@@ -12,7 +12,8 @@ from ledger.literature.sources.client import Client, ServiceError
 from ledger.records.base import Model, PaperId
 from ledger.records.errors import InputError
 from ledger.records.settings.sources import SourceSettings
-from ledger.store.layout import CACHE, paper_stem
+from ledger.store.index.sweep import FULL_TEXTS
+from ledger.store.layout import paper_stem
 from ledger.store.read import read_optional
 
 Form = Literal["auto", "tex", "pdf"]
@@ -49,7 +50,7 @@ class FullText(Model):
 
 def cache_path(paper: str) -> str:
     """Where a paper's text lies, from the ledger's root."""
-    return f"{CACHE}/fulltext/{paper_stem(paper)}.json"
+    return f"{FULL_TEXTS}/{paper_stem(paper)}.json"
 
 
 def cached(root: Path, paper: str) -> FullText | None:

@@ -1,22 +1,17 @@
 """Ranking papers for a group: by its settings, and by what it has liked and disliked."""
 
-import logging
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from ledger.literature.topics import Fit, fit
 from ledger.records.card import Card, Note
-from ledger.records.errors import InputError
 from ledger.records.listing import Ranked
-from ledger.records.paper import Paper
-from ledger.records.parse import M
+from ledger.records.paper import Paper, month_of
 from ledger.records.settings import Settings
 from ledger.store.layout import card_path, paper_of
-from ledger.store.read import find, read_optional, read_settings
-
-log = logging.getLogger(__name__)
+from ledger.store.read import find, is_aside, read_optional, read_record, read_settings, readable
 
 #: The newest votes, and the newest cards without one, that a ranking reads. So its cost does not grow with the ledger.
 MAX_VOTES = 3000
@@ -28,16 +23,15 @@ _VOTES = {"like": 1, "dislike": -1}
 
 def rank(root: Path, papers: list[Paper]) -> list[Ranked]:
     """Every paper with its score and reasons, best first. Stores nothing."""
-    votes = {}
-    for path, note in _readable(root, _newest_first(root, "*.md"), Note):
-        if note.vote:
-            votes[paper_of(path)] = _VOTES[note.vote]
+    paths = (path for path in _newest_first(root, "*.md") if not is_aside(path))
+    notes = readable(paths, lambda path: (paper_of(path), read_record(root, path, Note)))
+    votes = {paper: _VOTES[note.vote] for paper, note in notes if note.vote}
     known = []
     if votes:
         voted = dict.fromkeys(map(card_path, votes))
         unvoted = (path for path in _newest_first(root, "*.json") if path not in voted)
-        paths = [*islice(voted, MAX_VOTES), *islice(unvoted, MAX_BACKGROUND)]
-        known = [card for _, card in _readable(root, paths, Card)]
+        wanted = [*islice(voted, MAX_VOTES), *islice(unvoted, MAX_BACKGROUND)]
+        known = [card for card in readable(wanted, lambda path: read_optional(root, path, Card)) if card]
     return rank_papers(papers, read_settings(root), votes, known)
 
 
@@ -51,7 +45,7 @@ def rank_papers(
     marks = [votes.get(paper.id, 0) for paper in pool]
     fits = [fit(paper, settings) for paper in (pool if any(marks) else papers)]
     if papers and any(marks):
-        from ledger.literature.taste import learn  # needs scikit-learn
+        from ledger.literature.taste import learn  # needs scipy
 
         opinions = learn(pool, marks, [match.score for match in fits], len(papers))
         judged = [(opinion.score, opinion.reasons, opinion.is_close) for opinion in opinions]
@@ -87,17 +81,10 @@ def _varied(fits: list[Fit]) -> list[float]:
 
 
 def _newest_first(root: Path, pattern: str) -> Iterator[str]:
-    """Paths in `papers/`, by month of submission. The 1990s and papers known only by DOI come last."""
-    for folder in sorted(find(root, "papers/*"), key=lambda path: (path < "papers/91", path), reverse=True):
+    """Paths in `papers/`, by month of submission. Papers known only by DOI come last."""
+
+    def month(folder: str) -> str:
+        return "" if "." in folder else month_of(folder)
+
+    for folder in sorted(find(root, "papers/*"), key=month, reverse=True):
         yield from reversed(find(root, f"{folder}/{pattern}"))
-
-
-def _readable(root: Path, paths: Iterable[str], model: type[M]) -> Iterator[tuple[str, M]]:
-    """One mistyped note must not stop the day's run."""
-    for path in paths:
-        try:
-            paper_of(path)
-            if record := read_optional(root, path, model):
-                yield path, record
-        except InputError as error:
-            log.warning("Left out of the ranking: %s", error)

@@ -12,11 +12,9 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
+from scipy import linalg, sparse
 from scipy.optimize import minimize
 from scipy.special import logsumexp, ndtri, softmax
-from sklearn.preprocessing import normalize
-from sklearn.utils.extmath import randomized_svd
 
 from ledger.literature.topics import name_parts
 from ledger.literature.words import content_terms
@@ -154,22 +152,45 @@ def _terms(papers: Sequence[Paper]) -> tuple[sparse.csr_matrix, sparse.csr_matri
     is_shared = frequency > 1
     is_shared[0] = True
     # Lengths are taken first in a small pool, where two papers might share one word and have no other left.
-    vectors = normalize(vectors[:, is_shared]) if len(papers) > 1000 else normalize(vectors)[:, is_shared]
+    vectors = _unit_rows(vectors[:, is_shared]) if len(papers) > 1000 else _unit_rows(vectors)[:, is_shared]
     return titles[:, is_shared], words[:, is_shared], vectors
+
+
+def _unit_rows(matrix: sparse.csr_matrix) -> sparse.csr_matrix:
+    lengths = np.sqrt(matrix.power(2) @ np.ones(matrix.shape[1], np.float32))
+    return sparse.diags(1 / lengths.clip(1e-9)) @ matrix
+
+
+def _main_dimensions(vectors: sparse.csr_matrix) -> tuple[Vector, Vector]:
+    """The leading left singular vectors and their values (Halko, Martinsson and Tropp, arXiv:0909.4061, section 4.5).
+
+    scikit-learn has this too, but takes longer to import than the whole ranking takes to run.
+    """
+    is_wide = vectors.shape[0] < vectors.shape[1]
+    tall = vectors.T if is_wide else vectors
+    size = min(_DIMENSIONS, tall.shape[1]) + 10
+    sample = np.random.RandomState(0).normal(size=(tall.shape[1], size)).astype(np.float32)
+    for _ in range(3):
+        sample = linalg.lu(tall.T @ (tall @ sample), permute_l=True, check_finite=False)[0]
+    basis = linalg.qr(tall @ sample, mode="economic", check_finite=False)[0]
+    inner, values, outer = linalg.svd(basis.T @ tall, full_matrices=False, check_finite=False)
+    return outer.T if is_wide else basis @ inner, values
 
 
 def _latent_kernel(vectors: sparse.csr_matrix) -> Kernel:
     """Nearness in the pool's main latent dimensions. It falls off quickly, so a group may have several interests."""
-    left, values, _ = randomized_svd(vectors, min(_DIMENSIONS, *vectors.shape), n_iter=3, random_state=0)
-    latent = left * np.sqrt(values)
-    latent = normalize(latent - latent.mean(axis=0))
+    left, values = _main_dimensions(vectors)
+    latent = left[:, :_DIMENSIONS] * np.sqrt(values[:_DIMENSIONS])
+    latent -= latent.mean(axis=0)
+    lengths = np.linalg.norm(latent, axis=1, keepdims=True)
+    latent /= np.where(lengths > 1e-6, lengths, 1)
     return lambda rows: np.exp(_SHARPNESS * latent @ latent[rows].T)
 
 
 def _author_graph(papers: Sequence[Paper]) -> sparse.csr_matrix:
     """Papers joined by shared authors, who count for less in a long author list."""
     names = [[" ".join(name_parts(author)) for author in paper.authors] for paper in papers]
-    authors = normalize(_counts(names).sign())
+    authors = _unit_rows(_counts(names).sign())
     graph = authors @ authors.T
     return graph - sparse.diags(graph.diagonal())
 

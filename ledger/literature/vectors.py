@@ -1,4 +1,4 @@
-"""Hashed vectors of words and word pairs, which need no model. Raise the index's seal when they change."""
+"""Hashed vectors of words and word pairs, which need no model. If they change, so must the index's `_TABLES`."""
 
 import zlib
 

@@ -10,6 +10,8 @@ from ledger.store.index.terms import STOP_WORDS
 
 _TEX_ACCENT = re.compile(r"\\[\"'`^~]\{?([A-Za-z])\}?")
 _PIECE = re.compile(r"[^\W_]+|[.,;:?!]")
+_ADDED_S = re.compile(r"s(?<=[A-Z]{2}s)\b|'s\b|’s\b")  # MPSs, Shor's
+_JOINING_HYPHEN = re.compile(r"[-‐‑](?:(?<=\bnon.)|(?<=\bre.))")
 _ENDINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
@@ -41,6 +43,7 @@ def fold(text: str) -> str:
     return text.casefold()
 
 
+@lru_cache(maxsize=2**16)
 def _base_form(word: str) -> str:
     if _ANY_ENDING.search(word):
         for ending, replacement in _ENDINGS:
@@ -50,8 +53,7 @@ def _base_form(word: str) -> str:
 
 @lru_cache(maxsize=2**17)
 def _normal_chunk(chunk: str) -> str:
-    chunk = re.sub(r"(?<=[A-Z]{2})s\b|['’]s\b", "", chunk)  # MPSs, Shor's
-    chunk = re.sub(r"\b(non|re)[-‐‑]", r"\1", fold(chunk))
+    chunk = _JOINING_HYPHEN.sub("", fold(_ADDED_S.sub("", chunk)))
     return " ".join(map(_base_form, _PIECE.findall(chunk)))
 
 

@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal
 
 from ledger.pipelines.action import Actor, act
 from ledger.pipelines.stage import Outcome
-from ledger.records.card import Note
+from ledger.records.card import Note, Vote
 from ledger.records.errors import InputError
 from ledger.records.ids import paper_id
 from ledger.records.markdown import count
@@ -17,8 +16,6 @@ from ledger.records.text import read_text
 from ledger.store.commit import writing
 from ledger.store.layout import note_path
 from ledger.store.read import has_paper, read_markdown
-
-Vote = Literal["like", "dislike"]
 
 
 def plan_votes(root: Path, ids: Iterable[str], vote: Vote | None) -> Outcome:

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field
 from ledger.records.base import Model, Record
 from ledger.records.paper import Paper
 
+Vote = Literal["like", "dislike"]
 Action = Literal["ignore", "track", "summarize", "reproduce", "extend"]
 
 
@@ -70,6 +71,6 @@ class Note(Record):
     location = "papers/*/*.md"
 
     kind: Literal["note"] = "note"
-    vote: Annotated[Literal["like", "dislike"] | None, BeforeValidator(_lower)] = None
+    vote: Annotated[Vote | None, BeforeValidator(_lower)] = None
     tags: Annotated[list[str], BeforeValidator(_tags)] = []
     read: bool = False

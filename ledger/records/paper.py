@@ -28,3 +28,16 @@ class Paper(Model):
     doi: str | None = None
     license: str | None = None
     withdrawn: bool = False
+
+    @property
+    def date(self) -> str:
+        """As much as is known of when it appeared: `2025-10-03`, `2025-10`, `2025` or nothing."""
+        return str(self.published or month_of(self.id) or self.year or "")
+
+
+def month_of(paper: str) -> str:
+    """The month in which an arXiv id was announced, as `2025-10`. Empty for a DOI. arXiv began in 1991."""
+    if paper.startswith("doi:"):
+        return ""
+    digits = paper.rpartition("/")[2]
+    return f"{19 if digits >= '91' else 20}{digits[:2]}-{digits[2:4]}"

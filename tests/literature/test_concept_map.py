@@ -82,7 +82,15 @@ def test_a_limit_leaves_papers_for_later_and_a_damaged_cache_is_rebuilt(mapped):
     with open_map(mapped, reset=True, limit=10) as concepts:
         assert (concepts.read, concepts.pending) == (10, 14)
     assert everything(mapped) == whole
-    next(mapped.glob(".ledger/concepts-*.sqlite")).write_bytes(b"junk")
+    next(mapped.glob(".ledger/concepts.sqlite")).write_bytes(b"junk")
+    assert everything(mapped) == whole
+
+
+def test_a_map_read_by_workers_is_the_same(mapped, monkeypatch):
+    whole = everything(mapped)
+    shutil.rmtree(mapped / ".ledger")
+    monkeypatch.setattr("ledger.literature.concepts.index._WORTH_A_PROCESS", 12)
+    monkeypatch.setattr("ledger.store.index.documents._WORTH_A_PROCESS", 12)
     assert everything(mapped) == whole
 
 

@@ -88,6 +88,13 @@ def test_threads_and_processes_may_build_it_at_once(root):
     assert all(list(answer.result()) == [FIRST] for answer in answers)
 
 
+def test_workers_keep_the_order_and_import_nothing_from_the_working_folder(root):
+    (root / "pickle.py").write_text("raise SystemExit('imported')")
+    code = "from ledger.store.index.workers import read_all; print(*read_all(abs, range(-600, 0), 300))"
+    printed = subprocess.check_output([sys.executable, "-P", "-c", code], cwd=root, text=True)
+    assert list(map(int, printed.split())) == list(range(600, 0, -1))
+
+
 def test_versions_change_with_content_alone(root):
     with open_index(root) as index:
         before = index.versions()

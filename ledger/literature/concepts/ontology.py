@@ -11,6 +11,7 @@ from ledger.records.concepts import ONTOLOGY_FILE, ConceptType, Ontology
 from ledger.records.parse import parse_yaml
 
 BUILT_IN = Path(__file__).with_name("ontology.yaml")
+_BETWEEN_WORDS = re.compile(r"[ .,;:?!]")
 
 
 class Term(NamedTuple):
@@ -35,7 +36,7 @@ class Vocabulary:
 
 def key_of(text: str) -> str:
     """What is left of a name without its case, spaces, hyphens, plural and accents."""
-    return re.sub(r"[ .,;:?!]", "", normal(text))
+    return _BETWEEN_WORDS.sub("", normal(text))
 
 
 def is_acronym(word: str) -> bool:

@@ -48,30 +48,37 @@ class Statement(NamedTuple):
 
 
 @cache
-def _compiled() -> list[tuple[Rule, re.Pattern[str], re.Pattern[str]]]:
+def _pieces() -> dict[str, str]:
+    pieces: dict[str, str] = {}
+    for name, piece in PIECES.items():
+        pieces[name] = f"(?:{piece.format(**pieces)})"
+    return pieces
+
+
+@cache
+def _pattern(rule: Rule) -> re.Pattern[str]:
     def slots(name: str, letters: str) -> dict[str, str]:
         one = rf"<\d+[{letters}]> "
         several = rf"{one}(?:(?:, {one}){{0,8}}(?:, )?(?:and|or) {one})?"
         return {name: f"(?P<{name}>{several})", f"{name}1": f"(?P<{name}>{one})"}
 
-    pieces: dict[str, str] = {}
-    for name, piece in PIECES.items():
-        pieces[name] = f"(?:{piece.format(**pieces)})"
-    return [
-        (
-            rule,
-            re.compile(rule.cue),
-            re.compile(rule.pattern.format(**pieces, **slots("S", rule.sources), **slots("T", rule.targets))),
-        )
-        for rule in RULES
-    ]
+    return re.compile(rule.pattern.format(**_pieces(), **slots("S", rule.sources), **slots("T", rule.targets)))
 
 
-def _symbol(place: int, part: str | Phrase) -> str:
-    if isinstance(part, str):
-        return part.replace("<", "‹")
-    term = part.term or part.broader
-    return f"<{place}{LETTERS[term.type] if term else ''}>"
+@cache
+def _rules_for(letters: frozenset[str]) -> dict[str, list[int]]:
+    """The numbers of the rules that phrases of these types could match, by each of their cues."""
+    by_cue: dict[str, list[int]] = {}
+    for number, rule in enumerate(RULES):
+        if not letters.isdisjoint(rule.sources) and not letters.isdisjoint(rule.targets):
+            for cue in rule.cues.split("|"):
+                by_cue.setdefault(cue, []).append(number)
+    return by_cue
+
+
+def _letter(phrase: Phrase) -> str:
+    term = phrase.term or phrase.broader
+    return LETTERS[term.type] if term else ""
 
 
 def _is_fragment(phrase: Phrase, after: list[str | Phrase]) -> bool:
@@ -85,9 +92,14 @@ def statements(parts: list[str | Phrase]) -> Iterator[Statement]:
     phrases = {place: part for place, part in enumerate(parts) if isinstance(part, Phrase)}
     if len(phrases) < 2 or "?" in parts:
         return
-    line = "".join(f"{_symbol(place, part)} " for place, part in enumerate(parts))
-    for rule, cue, pattern in _compiled():
-        for match in pattern.finditer(line) if cue.search(line) else ():
+    letters = {place: _letter(phrase) for place, phrase in phrases.items()}
+    symbols = [
+        part.replace("<", "‹") if isinstance(part, str) else f"<{at}{letters[at]}>" for at, part in enumerate(parts)
+    ]
+    line = " ".join(symbols) + " "
+    cued = {number for cue, rules in _rules_for(frozenset(letters.values())).items() if cue in line for number in rules}
+    for rule in map(RULES.__getitem__, sorted(cued)):
+        for match in _pattern(rule).finditer(line):
             before = line[: match.start()].rpartition("; ")[2]
             if _HEDGE.search(before + match[0]) or _NEGATION.search(before):
                 continue

@@ -21,7 +21,7 @@ LETTERS: dict[ConceptType, str] = {
     "field": "f",
     "hardware": "h",
 }
-_ANY = "a-z"
+_ANY = "".join(sorted(set(LETTERS.values())))
 _TASKS = "pfobc"
 
 #: A piece may use those before it.
@@ -61,10 +61,13 @@ PIECES = {
 
 
 class Rule(NamedTuple):
-    """`cue` is a cheap test that must pass before the pattern is tried. The types of the two ends are `LETTERS`."""
+    """The pattern is tried only on sentences that hold one of the `cues`, which are parted by `|`.
+
+    `sources` and `targets` are the `LETTERS` of the types that the two ends may have.
+    """
 
     relation: Relation
-    cue: str
+    cues: str
     pattern: str
     sources: str = _ANY
     targets: str = _ANY
@@ -103,10 +106,10 @@ RULES = [
         "generalizes", "generali|extension", "(?:{START}|{NEW}){S}{AS}an? {WORD}?(?:generali[sz]ation|extension) of {T}"
     ),
     Rule("generalizes", "special case", "{START}{T}{AS}an? special case of {S}"),
-    *_verb("requires", "requir|rel[yi]|necessit|demand|needs|hinge", _NEEDS, "{MAKING}{S1}{WHERE}"),
+    *_verb("requires", "requir|rely|reli|necessit|demand|needs|hinge", _NEEDS, "{MAKING}{S1}{WHERE}"),
     Rule(
         "requires",
-        "ial |ary |ed |able |al ",
+        "essential|necessary|required|needed|indispensable|crucial|vital|critical",
         "{START}{T}{WHERE}{AS}{A}{NEEDED}{PART}?(?:for|to(?: achieve| realize)?) {MAKING}{S}",
     ),
     Rule(
@@ -165,9 +168,9 @@ RULES = [
         "(?:compar(?:e|es|ing)|comparisons? (?:of|between)) (?:the performance of )?{S1}and {T1}(?!with |to |against )",
     ),
     Rule(
-        "compared_to", "ed (?:with|to|ag)", "{START}{S}{THEN}{BE}(?:compared (?:with|to|against)|{TESTED}against) {T}"
+        "compared_to", "ed with|ed to|ed ag", "{START}{S}{THEN}{BE}(?:compared (?:with|to|against)|{TESTED}against) {T}"
     ),
-    Rule("compared_to", "^compared", "^compared (?:with|to) {T}, {S1}{VERB}"),
+    Rule("compared_to", "compared", "^compared (?:with|to) {T}, {S1}{VERB}"),
     Rule(
         "compared_to", "compared|than", "{START}{S1}{THEN}{VERB}{CLAUSE}(?:compared (?:with|to)|than) {T}", "mch", "mch"
     ),

@@ -1,8 +1,9 @@
 """Finding the concepts in a sentence: those of the ontology, defined acronyms, and phrases with a telling head noun."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from ledger.literature.concepts.grammar import ADJECTIVES, BREAKERS, DENYING, DETERMINERS, HEADS, LIGHT, PLAIN, VAGUE
@@ -12,19 +13,26 @@ from ledger.literature.words import fold
 _TOKEN = re.compile(
     r"""(?:\$[^$]{1,200}\$|\w|\\["'`^~])(?:\w+|\$[^$]{1,200}\$|\\["'`^~]|(?:--|[-‐‑–'’/.])(?=[\w$])|\+)*|\S"""
 )
+#: Each alternative starts with a plain character, which lets the engine skip ordinary text quickly.
 _ASIDE = re.compile(
-    r"\([^()]{0,120}\)|\[[^\[\]]{0,40}\]|~?\\(?:cite|ref)\w*\{[^{}]{0,200}\}|\\(?:emph|text\w\w)\b|[{}“”]"
+    r"\([^()]{0,120}\)|\[[^\[\]]{0,40}\]|~\\(?:cite|ref)\w*\{[^{}]{0,200}\}"
+    r"|\\(?:(?:cite|ref)\w*\{[^{}]{0,200}\}|(?:emph|text\w\w)\b)|\{|\}|“|”"
 )
-_DEFINITION = re.compile(r"\s\(([A-Za-z][\w-]{1,11})\)")
-_NAMING = re.compile(
-    r"(?:^|(?:introduce|propose|present|develop)s? )([A-Z](?=[a-z]*[A-Z]|-[A-Z])[\w-]{2,20})(?::|, an?) "
+_DEFINITION = re.compile(r"\((?<=\s\()([A-Za-z][\w-]{1,11})\)")
+_NAMING = re.compile(  # in a text that starts with NUL
+    r"(?:\0|introduces? |proposes? |presents? |develops? )([A-Z](?=[a-z]*[A-Z]|-[A-Z])[\w-]{2,20})(?::|, an?) "
 )
 _COMPOUND = re.compile(r"(.+)(-(?:based|assisted|driven|enhanced|enabled))", re.IGNORECASE)
 _LONGEST = 5  # words in a mined term
+_NO_VERBS = ADJECTIVES | PLAIN
+_LAST_NOUNS = LIGHT.union(HEADS)
+#: Nouns that are too common to mine terms by, but end the name of a method once it has an acronym.
+_MORE_HEADS = LIGHT | {"evolution", "descent", "autoencoder", "transformer"}
 
 
-class Word(NamedTuple):
-    """A token, or the several that name a known concept."""
+@dataclass(slots=True)
+class Word:
+    """A token, or the several that name a known concept. Words are shared, so never change one."""
 
     text: str
     lower: str
@@ -32,6 +40,7 @@ class Word(NamedTuple):
     is_content: bool
     closes: bool  # a plural, or a verb in the third person: a noun phrase goes no further
     term: Term | None = None
+    stem: str = ""  # the `DMRG` of `DMRG-based`
 
 
 class Phrase(NamedTuple):
@@ -56,20 +65,33 @@ def _word(text: str) -> Word:
     is_adverb = lower.endswith("ly") and lower not in ("anomaly", "assembly", "family", "early")
     is_content = (len(text) > 1 or text.isalnum()) and lower not in BREAKERS and not is_adverb
     closes = lower.endswith("s") and not lower.endswith(("ss", "us", "is", "'s", "’s", "as", "os", "ics"))
-    return Word(text, lower, key_of(text), is_content, closes and not text[-1].isupper())
+    stem = compound[1] if "-" in text and (compound := _COMPOUND.fullmatch(text)) else ""
+    return Word(text, lower, key_of(text), is_content, closes and not text[-1].isupper(), None, stem)
+
+
+@lru_cache(maxsize=2**17)
+def _piece_words(piece: str) -> tuple[Word, ...]:
+    return tuple(map(_word, _TOKEN.findall(piece)))
+
+
+def _split(text: str) -> list[Word]:
+    """Only a formula can hold a space, so other text is cut into pieces that have mostly been seen before."""
+    return list(chain.from_iterable(map(_piece_words, [text] if "$" in text else text.split())))
 
 
 def _singular(text: str) -> str:
     if not _word(last := text.rpartition(" ")[2]).closes or last.lower() in ("series", "species"):
         return text
-    text = re.sub("ies$", "y", re.sub("(?<=atr)ices$", "ix", text))
-    return re.sub(r"(?:(?<=ss)|(?<=ch)|(?<=x)|(?<=gas)|(?<=tz))es$|s$", "", text)
+    for plural, singular in (("atrices", "atrix"), ("ies", "y")):
+        if text.endswith(plural):
+            return text.removesuffix(plural) + singular
+    return text.removesuffix("es" if text.endswith(("sses", "ches", "xes", "gases", "tzes")) else "s")
 
 
 def _is_gerund(run: list[Word]) -> bool:
     """Whether the first word is a verb, as in `preparing graph states`, and not as in `coupling schemes`."""
     first = run[0].lower
-    is_verbal = first.endswith("ing") and "-" not in first and not run[0].term and first not in ADJECTIVES | PLAIN
+    is_verbal = first.endswith("ing") and "-" not in first and not run[0].term and first not in _NO_VERBS
     return is_verbal and len(run) > 1 and (len(run) > 2 or bool(run[1].term))
 
 
@@ -78,7 +100,8 @@ def _mined(words: list[Word], acronym: str = "") -> Term:
     return Term("".join(word.key for word in words), name, HEADS.get(words[-1].key, "method"), acronym)
 
 
-def _spells(letters: str, pieces: list[str]) -> bool:
+@lru_cache(maxsize=4096)  # small words can be skipped in exponentially many ways
+def _spells(letters: str, pieces: tuple[str, ...]) -> bool:
     """Whether the acronym takes the initial of each piece but the small words, and perhaps more of its letters."""
     if not pieces or not letters:
         return not pieces and not letters
@@ -99,12 +122,12 @@ def definitions(text: str, known: Vocabulary) -> dict[str, Term]:
     for match in _DEFINITION.finditer(text):
         if not is_acronym(short := re.sub(r"(?<=[A-Z])s$", "", match[1])):
             continue
-        before = [_word(token) for token in _TOKEN.findall(text[max(0, match.start() - 150) : match.start()])[-8:]]
+        before = _split(text[max(0, match.start() - 151) : match.start() - 1])[-8:]
         for start in reversed(range(len(before))):
             if not (words := before[start:])[0].key:
                 break
             pieces = re.findall(r"[^\W_]+", fold(re.sub(r"['’]s\b", "", " ".join(word.text for word in words))))
-            if words[0].lower not in DETERMINERS and _spells(re.sub(r"[\W_]", "", short.lower()), pieces):
+            if words[0].lower not in DETERMINERS and _spells(re.sub(r"[\W_]", "", short.lower()), tuple(pieces)):
                 term = _mined(words, short)
                 bare = term.key.removesuffix(words[-1].key if words[-1].key in LIGHT else "")
                 if concept := known.phrases.get(term.key) or known.phrases.get(bare):
@@ -113,14 +136,10 @@ def definitions(text: str, known: Vocabulary) -> dict[str, Term]:
                     is_noun = words[-1].key in HEADS or words[-1].key in _MORE_HEADS
                     found.setdefault(short, term if is_noun else term._replace(key=""))
                 break
-    for name in _NAMING.findall(text):
+    for name in _NAMING.findall(f"\0{text}"):
         if name not in known.acronyms and key_of(name) not in known.phrases:
             found.setdefault(name, Term(key_of(name), name, "method", name))
     return found
-
-
-#: Nouns that are too common to mine terms by, but end the name of a method once it has an acronym.
-_MORE_HEADS = LIGHT | {"evolution", "descent", "autoencoder", "transformer"}
 
 
 class Reader:
@@ -129,7 +148,7 @@ class Reader:
     def __init__(self, known: Vocabulary, text: str) -> None:
         self._known = known
         own = definitions(text, known)
-        self._acronyms = {short: term for short, term in (known.acronyms | own).items() if term.key}
+        self._acronyms = known.acronyms | {short: term if term.key else None for short, term in own.items()}
         self._defined = {term.key: term for term in own.values() if term.acronym not in ("", term.name) and term.key}
         self._beginnings = {key[:end] for key in self._defined for end in range(1, len(key) + 1)}
 
@@ -137,7 +156,7 @@ class Reader:
         """The sentence without what it has in brackets."""
         reading = Reading([], [])
         run: list[Word] = []
-        for word in self._words(_TOKEN.findall(_ASIDE.sub(" ", sentence))):
+        for word in self._with_names(_split(_ASIDE.sub(" ", sentence))):
             if run and (not word.is_content or (run[-1].closes and not (run[-1].term and word.key in LIGHT))):
                 self._close(run, reading)
                 run = []
@@ -149,51 +168,71 @@ class Reader:
             self._close(run, reading)
         return reading
 
-    def _words(self, tokens: list[str]) -> Iterator[Word]:
-        """The tokens, with the longest name of a known concept at each place made one word."""
-        words, beginnings, start = list(map(_word, tokens)), self._known.beginnings, 0
-        while start < len(words):
-            word, end, key = words[start], start + 1, ""
-            term = self._acronyms.get(word.text.removesuffix("s"))
-            link = ""
-            for place in range(start, len(words)):
-                if "-" in words[place].text and (compound := _COMPOUND.fullmatch(words[place].text)):
-                    stem = self._known.phrases.get(key + key_of(compound[1]))
-                    if stem := stem or (None if key else self._acronyms.get(compound[1])):
-                        term, end, link = stem, place + 1, compound[2]
-                key += words[place].key
-                if not words[place].key or (key not in beginnings and key not in self._beginnings):
-                    break
-                if longer := self._known.phrases.get(key) or self._defined.get(key):
-                    term, end, link = longer, place + 1, ""
-            if term:
-                named = words[start:end]
-                text = " ".join(each.text for each in named).removesuffix(link)
-                word = Word(text, text.lower(), key_of(text), True, named[-1].closes, term)
-            yield word
-            if link:
-                yield Word(link, link.lower(), "", False, False)
-            start = end
+    def _with_names(self, words: list[Word]) -> list[Word]:
+        """The words, with the longest name of a known concept at each place made one word."""
+        known, own, acronyms = self._known.beginnings, self._beginnings, self._acronyms
+        starts = [
+            at
+            for at, word in enumerate(words)
+            if word.key in known or word.key in own or word.stem or word.text.removesuffix("s") in acronyms
+        ]
+        joined: list[Word] = []
+        done = 0
+        for start in starts:
+            if start >= done and (name := self._name_at(words, start)):
+                term, end, link = name
+                text = " ".join([word.text for word in words[start:end]]).removesuffix(link)
+                joined += words[done:start]
+                joined.append(Word(text, text.lower(), _word(text).key, True, words[end - 1].closes, term))
+                if link:
+                    joined.append(Word(link, link.lower(), "", False, False))
+                done = end
+        return joined + words[done:]
+
+    def _name_at(self, words: list[Word], start: int) -> tuple[Term, int, str] | None:
+        """The concept whose name starts here, where the name ends, and any `-based` that hangs on it."""
+        phrases, key = self._known.phrases, ""
+        term = self._acronyms.get(words[start].text.removesuffix("s"))
+        found = (term, start + 1, "") if term else None
+        for end, word in enumerate(words[start:], start + 1):
+            if word.stem and (
+                term := phrases.get(key + key_of(word.stem)) or (None if key else self._acronyms.get(word.stem))
+            ):
+                found = term, end, word.text.removeprefix(word.stem)
+            key += word.key
+            if not word.key or (key not in self._known.beginnings and key not in self._beginnings):
+                break
+            if term := phrases.get(key) or self._defined.get(key):
+                found = term, end, ""
+        return found
 
     def _close(self, run: list[Word], reading: Reading) -> None:
-        parts, place = reading.parts, len(reading.parts)
-        after = [run.pop().lower] if len(run) > 1 and not run[-1].term and run[-1].lower.endswith("ed") else []
-        if _is_gerund(run) and not (parts and parts[-1] in DETERMINERS):
-            parts.append(run.pop(0).lower)
-        terms = [word.term for word in run if word.term]
-        if phrase := self._phrase(run):
-            while parts and parts[-1] in DETERMINERS:
+        """Add a run of content words to the reading: as a phrase if it ends in a noun that we know."""
+        parts, place, after = reading.parts, len(reading.parts), None
+        if len(run) > 1:
+            if not run[-1].term and run[-1].lower.endswith("ed"):
+                after = run.pop().lower
+            if _is_gerund(run) and not (parts and parts[-1] in DETERMINERS):
+                parts.append(run.pop(0).lower)
+        terms = []
+        if phrase := self._phrase(run) if run[-1].term or run[-1].key in _LAST_NOUNS else None:
+            while parts and isinstance(parts[-1], str) and parts[-1] in DETERMINERS:
                 parts.pop()
             parts.append(phrase)
-            terms += [phrase.term] if phrase.term and phrase.is_mined else []
-        else:
-            parts += [word.lower.replace(" ", "_") for word in run]
-        parts += after
-        reading.mentions.extend((term, place) for term in terms if term.key not in self._known.ignored)
+        for word in run:
+            if word.term:
+                terms.append(word.term)
+            if not phrase:
+                parts.append(word.lower.replace(" ", "_"))
+        if phrase and phrase.term and phrase.is_mined:
+            terms.append(phrase.term)
+        if after:
+            parts.append(after)
+        for term in terms:
+            if term.key not in self._known.ignored:
+                reading.mentions.append((term, place))
 
     def _phrase(self, run: list[Word]) -> Phrase | None:
-        if not (run[-1].term or run[-1].key in HEADS or run[-1].key in LIGHT):
-            return None
         text = " ".join(word.text for word in run)
         while run and not run[0].term and run[0].lower in PLAIN:
             run = run[1:]

@@ -11,7 +11,7 @@ from ledger.literature.sources.entries import Announced, Skipped
 from ledger.literature.sources.fields import current_categories, day_of, describe
 from ledger.literature.sources.markup import parse_xml, text
 from ledger.records.listing import Announcement
-from ledger.records.paper import Paper
+from ledger.records.paper import Paper, month_of
 
 _GROUPS = {"cs", "econ", "eess", "math", "q-bio", "q-fin", "stat"}  # every other archive is in `physics`
 _RESTARTS = 2
@@ -87,11 +87,8 @@ def announcement_since(paper: Paper, watched: Sequence[str], since: dt.date) -> 
     """
     primary = bool(paper.categories) and any(f"{paper.categories[0]}.".startswith(f"{name}.") for name in watched)
     eve = since - dt.timedelta(days=1)  # a day's listing goes out on the evening before
-    month = paper.id.rpartition("/")[2][:4]
     revised = (paper.version or 1) > 1
-    if ("19" if month > "91" else "20") + month >= f"{eve:%Y%m}" and (
-        not revised or (paper.published or since) >= since - _MODERATION
-    ):
+    if month_of(paper.id) >= f"{eve:%Y-%m}" and (not revised or (paper.published or since) >= since - _MODERATION):
         return "new" if primary else "cross"
     if revised and (paper.updated or since) >= since - _MODERATION:
         return "replace" if primary else "replace-cross"

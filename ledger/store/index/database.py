@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from contextvars import ContextVar
@@ -13,10 +14,10 @@ from ledger.store.index.sweep import sweep
 from ledger.store.layout import CACHE, ignored_folder
 
 _WAIT_SECONDS = 900
-#: The modification time given to a finished index. A crash or any other program's write leaves another, so damage
-#: is seen without reading the file. Add 2 whenever the tables or their content change.
-_SEAL = 1_000_000_000
+_PRAGMAS = "PRAGMA journal_mode = MEMORY; PRAGMA mmap_size = 1000000000; PRAGMA cache_size = -65536"
 _TABLES = """
+-- Content 2. Raise this number whenever the same files come to give other rows or vectors.
+CREATE TABLE stamp AS SELECT '' AS value;
 CREATE TABLE folders (path TEXT PRIMARY KEY, stamp INT, signature INT, names BLOB, stamps BLOB);
 CREATE TABLE entries (
     row INTEGER PRIMARY KEY, kind TEXT, id TEXT, version INT, title TEXT, date TEXT, relevance REAL, action TEXT,
@@ -57,9 +58,15 @@ def cached_tables(root: Path, name: str, tables: str) -> Iterator[sqlite3.Connec
             stack.enter_context(closing(_lock(file.with_suffix(".lock"))))
             database = stack.enter_context(_sealed(file, tables))
         except (OSError, sqlite3.OperationalError):
-            database = stack.enter_context(closing(sqlite3.connect(":memory:")))
-            database.executescript(tables)
+            database = stack.enter_context(closing(in_memory(tables)))
         yield database
+
+
+def in_memory(tables: str) -> sqlite3.Connection:
+    """A new database that needs no cache."""
+    database = sqlite3.connect(":memory:")
+    database.executescript(tables)
+    return database
 
 
 def _lock(file: Path) -> sqlite3.Connection:
@@ -76,25 +83,30 @@ def _lock(file: Path) -> sqlite3.Connection:
 
 @contextmanager
 def _sealed(file: Path, tables: str) -> Iterator[sqlite3.Connection]:
-    if not (is_sound := file.exists() and file.stat().st_mtime == _SEAL):
+    """A finished file is given a modification time that stands for its tables.
+
+    A crash or another program's write leaves another time, so damage is seen without reading the file.
+    """
+    seal = 1_000_000_000 + 2 * (zlib.crc32(tables.encode()) % 10**8)  # even, as FAT keeps times
+    if not (is_sound := file.exists() and file.stat().st_mtime == seal):
         file.unlink(missing_ok=True)
     try:
         with closing(sqlite3.connect(file)) as database:
-            database.executescript("PRAGMA journal_mode = MEMORY; PRAGMA mmap_size = 1000000000")
+            database.executescript(_PRAGMAS)
             if not is_sound:
                 database.executescript(tables)
             try:
                 yield database
             except LedgerError:  # the caller's bad input is no reason to build the index again
-                _seal(database, file)
+                _finish(database, file, seal)
                 raise
-            _seal(database, file)
+            _finish(database, file, seal)
     except sqlite3.DatabaseError as error:
         file.unlink(missing_ok=True)
         raise LedgerError(f"The search index failed ({error}) and was discarded. Run the command again.") from error
 
 
-def _seal(database: sqlite3.Connection, file: Path) -> None:
+def _finish(database: sqlite3.Connection, file: Path, seal: int) -> None:
     database.commit()
     with suppress(OSError):
-        os.utime(file, (_SEAL, _SEAL))
+        os.utime(file, (seal, seal))

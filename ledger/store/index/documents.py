@@ -1,27 +1,32 @@
 """Turning changed files into rows of the index. A paper's card and note make one row, and its full text another."""
 
 import logging
+import os
 import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from pydantic import RootModel
 
 from ledger.records.card import Card, Note
 from ledger.records.errors import InputError
 from ledger.records.serial import digest
-from ledger.store.index.sweep import TOPS
+from ledger.store.index.sweep import FULL_TEXTS, TOPS
 from ledger.store.index.terms import searchable
-from ledger.store.layout import CACHE, card_path, note_path, paper_of, paper_stem
+from ledger.store.index.workers import read_all
+from ledger.store.layout import card_path, note_path, paper_of, paper_stem
 from ledger.store.read import read_markdown, read_optional
 
 log = logging.getLogger(__name__)
 
 _Fields = RootModel[dict[str, Any]]
+_NO_NOTE = Note()
+_WORTH_A_PROCESS = 10_000  # records
 
 
 @dataclass
@@ -32,8 +37,15 @@ class _Document:
     authors: str = ""
     facts: str = ""
     card: Card | None = None
-    note: Note | None = None
-    problem: str | None = None
+    note: Note = _NO_NOTE
+
+
+class _Rows(NamedTuple):
+    """What the tables hold of one document. `entry` starts with its version."""
+
+    entry: tuple[Any, ...]
+    texts: list[str]
+    problem: str | None
 
 
 def refresh(root: Path, database: sqlite3.Connection, paths: list[str]) -> None:
@@ -45,15 +57,28 @@ def refresh(root: Path, database: sqlite3.Connection, paths: list[str]) -> None:
             units.add((TOPS[top], folder if TOPS[top] in ("idea", "experiment") else paper_of(path)))
     if len(units) > 5000:
         log.info("Indexing %s records", f"{len(units):,}")
-    for kind, name in sorted(units):
-        document = _Document()
-        try:
-            _READERS[kind](root, name, document)
-        except InputError as error:
-            document.problem = str(error).replace(f"{root}/", "")
-        _store(database, kind, name, document)
+    ordered = sorted(units)
+    for unit, rows in zip(ordered, read_all(partial(_read, root), ordered, _WORTH_A_PROCESS), strict=True):
+        _store(database, unit, rows)
     if len(units) > 5000:
         database.execute("INSERT INTO words (words) VALUES ('optimize')")
+    database.execute("UPDATE stamp SET value = hex(randomblob(8))")
+
+
+def _read(root: Path, unit: tuple[str, str]) -> _Rows:
+    (kind, name), document, problem = unit, _Document(), None
+    try:
+        _READERS[kind](root, name, document)
+    except InputError as error:  # what was read until then is kept
+        problem = str(error).replace(f"{root}{os.sep}", "")
+    card, note = document.card, document.note
+    texts = [document.title, document.body, document.notes, document.authors, document.facts]
+    version = int(
+        digest("\0".join([*texts, card.model_dump_json() if card else "", note.model_dump_json()]).encode())[:15], 16
+    )
+    facts = (card.date, card.relevance.value, card.recommended_action, card.withdrawn) if card else ("", 0, None, 0)
+    lists = ["\n".join(items) for items in (card.topics if card else [], card.categories if card else [], note.tags)]
+    return _Rows((version, document.title, *facts, note.vote, note.read, *lists), list(map(searchable, texts)), problem)
 
 
 def _read_paper(root: Path, paper: str, document: _Document) -> None:
@@ -62,14 +87,14 @@ def _read_paper(root: Path, paper: str, document: _Document) -> None:
         document.authors = "; ".join(card.authors)
         facts = [paper, card.doi, card.comment, card.journal_ref, *card.methods, *card.benchmarks]
         document.facts = "; ".join(filter(None, facts))
-    if (root / note_path(paper)).exists():
+    if os.path.exists(f"{root}/{note_path(paper)}"):  # noqa: PTH110 (this runs for every card)
         document.note, prose = read_markdown(root, note_path(paper), Note)
         document.notes = "\n".join([prose, *document.note.tags])
         document.title, document.facts = document.title or paper, document.facts or paper
 
 
 def _read_fulltext(root: Path, paper: str, document: _Document) -> None:
-    if fields := read_optional(root, f"{CACHE}/fulltext/{paper_stem(paper)}.json", _Fields):
+    if fields := read_optional(root, f"{FULL_TEXTS}/{paper_stem(paper)}.json", _Fields):
         document.body = "\n".join(_texts(fields.root.get("sections")))
 
 
@@ -100,34 +125,19 @@ def _texts(value: Any) -> Iterator[str]:
             yield from _texts(item)
 
 
-def _date(card: Card) -> str:
-    if card.published:
-        return card.published.isoformat()
-    if card.id.startswith("doi:"):
-        return str(card.year or "")
-    month = card.id.rpartition("/")[2][:4]
-    return f"{19 if month >= '91' else 20}{month[:2]}-{month[2:]}"
-
-
-def _store(database: sqlite3.Connection, kind: str, name: str, document: _Document) -> None:
-    database.execute("DELETE FROM problems WHERE kind = ? AND id = ?", (kind, name))
-    if document.problem:
-        database.execute("INSERT INTO problems VALUES (?, ?, ?)", (kind, name, document.problem))
-    card, note = document.card, document.note or Note()
-    texts = [document.title, document.body, document.notes, document.authors, document.facts]
-    version = int(digest(f"{texts}{card and card.model_dump_json()}{note.model_dump_json()}".encode())[:15], 16)
-    if old := database.execute("SELECT row, version FROM entries WHERE kind = ? AND id = ?", (kind, name)).fetchone():
-        if old[1] == version:
+def _store(database: sqlite3.Connection, unit: tuple[str, str], rows: _Rows) -> None:
+    database.execute("DELETE FROM problems WHERE kind = ? AND id = ?", unit)
+    if rows.problem:
+        database.execute("INSERT INTO problems VALUES (?, ?, ?)", (*unit, rows.problem))
+    if old := database.execute("SELECT row, version FROM entries WHERE kind = ? AND id = ?", unit).fetchone():
+        if old[1] == rows.entry[0]:
             return
         for table in ("entries", "words", "vectors"):
             database.execute(f"DELETE FROM {table} WHERE rowid = ?", old[:1])
-    if not any(texts):
-        return
-    facts = (_date(card), card.relevance.value, card.recommended_action, card.withdrawn) if card else ("", 0, None, 0)
-    lists = ["\n".join(items) for items in (card.topics if card else [], card.categories if card else [], note.tags)]
-    values = (kind, name, version, document.title, *facts, note.vote, note.read, *lists)
-    row = database.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(values)})", values).lastrowid
-    database.execute(
-        "INSERT INTO words (rowid, title, body, notes, authors, facts) VALUES (?, ?, ?, ?, ?, ?)",
-        (row, *map(searchable, texts)),
-    )
+    if any(rows.texts):
+        values = (*unit, *rows.entry)
+        row = database.execute(f"INSERT INTO entries VALUES (NULL{', ?' * len(values)})", values).lastrowid
+        database.execute(
+            "INSERT INTO words (rowid, title, body, notes, authors, facts) VALUES (?, ?, ?, ?, ?, ?)",
+            (row, *rows.texts),
+        )

@@ -91,11 +91,10 @@ def _where(filters: Filters) -> tuple[str, dict[str, Any]]:
     if conditions:  # a full text has the facts of its paper
         facts = " AND ".join(conditions)
         conditions = [f"({facts} OR kind = 'fulltext' AND id IN (SELECT id FROM entries WHERE {facts}))"]
-    for test, items in (("kind IN", filters.kinds), ("id NOT IN", filters.without)):
-        if items:
-            names = {f"{test[:2]}{place}": item for place, item in enumerate(items)}
-            conditions.append(f"{test} ({', '.join(f':{name}' for name in names)})")
-            values |= names
+    for name, test in (("kinds", "kind IN"), ("without", "id NOT IN")):
+        if items := getattr(filters, name):
+            conditions.append(f"{test} (SELECT value FROM json_each(:{name}))")
+            values[name] = json.dumps(list(items))
     if filters.excluded:
         conditions.append(f"id NOT IN (SELECT id FROM entries WHERE row IN ({_MATCHING} :excluded))")
         values["excluded"] = joined("OR", [" ".join(words(term)) for term in filters.excluded])
@@ -107,6 +106,11 @@ class Index:
 
     def __init__(self, database: sqlite3.Connection) -> None:
         self._query = database.execute
+
+    @property
+    def stamp(self) -> str:
+        """Changes whenever an entry does."""
+        return str(self._query("SELECT value FROM stamp").fetchone()[0])
 
     def count(self, filters: Filters = PAPERS) -> int:
         """How many entries pass the filters."""

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from ledger.store.layout import CACHE
 
+FULL_TEXTS = f"{CACHE}/fulltext"
 #: The folders whose subfolders hold what is indexed.
-TOPS = {"papers": "paper", "ideas": "idea", "experiments": "experiment", f"{CACHE}/fulltext": "fulltext"}
+TOPS = {"papers": "paper", "ideas": "idea", "experiments": "experiment", FULL_TEXTS: "fulltext"}
 _UNSURE = -1
 
 
