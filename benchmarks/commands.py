@@ -1,100 +1,107 @@
-"""The time of each command in ledgers of several sizes, as a user sees it, start-up included.
-
-    python benchmarks/commands.py DATA [--cards N]... [--no-history]
-
-DATA holds `quant-ph.jsonl`. One more ledger has 100 cards, 1,000 experiments and three years of daily runs.
-The lab needs no ledger, and has benchmarks of its own. `mcp_tools.py` does the same for the MCP tools.
-"""
+"""Each command once, start-up included. `interfaces.py` runs it."""
 
 import json
-import statistics
+import shlex
+import subprocess
+import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import click
-from history import copy_experiments, copy_runs
-from ledgers import ledger_with, measure, run
+from ledgers import run
+from surroundings import DAYS, REMOTE_PAPER
 
-from ledger.records.markdown import table
-from ledger.store.files import write
-from ledger.store.git import git
+from ledger.cli import main
 
-DAYS = ("2025-11-03", "2025-11-04")
-SPEC = """\
-family: ansatz
-hypothesis: Four layers reach a lower error than one on the critical Ising chain.
-problem: {model: tfim, lattice: "chain:8"}
-candidate: {ansatz: hamiltonian-variational, layers: 4}
-baseline: {ansatz: hamiltonian-variational, layers: 1}
-predict: lower
-seeds: 20
-"""
-DRAFT = "Short circuits for the Ising chain\n\nWe use 100 gates against 400 for the baseline, a tenfold reduction.\n"
-
-
-def prepare(data: Path, root: Path) -> dict:
-    """Write the inputs beside the ledger, add a remote, and run the first day."""
-    lines = [line for line in (data / "quant-ph.jsonl").read_text(encoding="utf-8").split("\n") if line]
-    listings = {f"{day}.jsonl": "\n".join(x for x in lines if json.loads(x)["date"] == day) for day in DAYS}
-    one = json.dumps({"id": "2612.00001", "title": "A new paper", "abstract": "We study qubits."})
-    write(root.parent, listings | {"spec.yaml": SPEC, "draft.txt": DRAFT, "one.jsonl": one})
-    git(root.parent, "clone", "--quiet", "--bare", str(root), "shared.git")
-    git(root, "remote", "add", "origin", str(root.parent / "shared.git"))
-    return json.loads(
-        run(root, "daily", "--from", f"../{DAYS[0]}.jsonl", "--date", DAYS[0], "--no-site", "--json").output
-    )
-
-
-def timings(root: Path, first_day: dict) -> Iterator[tuple[str, float]]:
-    """Each command once. Those that fill a cache come first, and are named so."""
-    paper, idea, listing = first_day["papers_kept"][0], first_day["ideas"][0], f"../{DAYS[1]}.jsonl"
-
-    def time(name: str, *arguments: str) -> tuple[str, float]:
-        return name, run(root, *(arguments or name.split())).seconds
-
-    yield time("search, building its index", "search", "qubit")
-    yield time("concepts build")
-    yield time("site build, the first", "site", "build")
-    yield time("daily --no-site", "daily", "--from", listing, "--date", DAYS[1], "--no-site")
-    yield time("site build, after that day", "site", "build")
-    yield time("add", "add", "../one.jsonl", "--offline")
-    yield time("check --since", "check", "--since", "HEAD~1")
-    yield from map(time, ("check", "status", "log -n 20", "doctor", "upgrade", "report", "report --weekly"))
-    yield time("log --paper", "log", "--paper", paper)
-    yield time("search", "search", "barren plateaus")
-    yield from (time(name, name, paper) for name in ("export", "like"))
-    yield time("rank", "rank", listing)
-    yield time("idea propose", "idea", "propose", paper)
-    yield time("idea explain", "idea", "explain", idea)
-    yield from map(time, ("idea list", "idea weigh", "experiment list", "concepts top"))
-    yield time("concepts export", "concepts", "export", "--format", "triples", "--out", "../datasets")
-    yield "experiment new", (new := run(root, "experiment", "new", "../spec.yaml", "--json")).seconds
-    for name in ("experiment run", "experiment show"):
-        yield time(name, *name.split(), json.loads(new.output)["id"])
-    yield time("audit", "audit", "../draft.txt")
-    yield from map(time, ("push", "pull"))
-
-
-@click.command(help=__doc__)
-@click.argument("data", type=Path)
-@click.option("--cards", "sizes", multiple=True, default=(100, 10_000, 100_000))
-@click.option("--history/--no-history", default=True)
-def main(data: Path, sizes: tuple[int, ...], history: bool) -> None:
-    pairs = [(measure("-m", "ledger", "--help").seconds, measure("-c", "import click").seconds) for _ in range(9)]
-    ours, reference = map(statistics.median, zip(*pairs, strict=True))
-    print(f"`--help` takes {ours * 1000:.0f} ms, {ours / reference:.1f} times `import click`.\n")
-    columns = {}
-    for cards, aged in [(size, False) for size in sizes] + [(100, True)] * history:
-        with ledger_with(data, cards) as root:
-            first_day = prepare(data, root)
-            if aged:
-                copy_runs(root, 3 * 365)
-                copy_experiments(root, 1000)
-            git(root, "gc", "--quiet")  # as Git does by itself from time to time
-            columns["Three years" if aged else f"{cards:,} cards"] = dict(timings(root, first_day))
-    rows = [[name, *(f"{column[name]:.2f}" for column in columns.values())] for name in next(iter(columns.values()))]
-    print(table(["Seconds", *columns], rows))
+_DRAFT, _TOPIC = "../paper/02h_draft/paper.tex", "--topic 'layers on the Ising chain'"
+_PROBLEM = "--model tfim --lattice chain:10 --set h=1"
+#: Name: arguments, in which `{new}` is the id or slug that an earlier `--json` gave. Words after a comma are a remark.
+#: Those that fill a cache come first.
+CASES = {
+    "search, building its index": "qubit",
+    "concepts build": "",
+    "site build, the first": "",
+    "daily, without the site": f"--from ../{DAYS[1]}.jsonl --date {DAYS[1]} --no-site",
+    "site build, after that day": "",
+    "daily": f"--from ../{DAYS[2]}.jsonl --date {DAYS[2]}",
+    "add": "../one.jsonl --offline",
+    "check, since that commit": "--since HEAD~1",
+    "backfill": "--since 2025-10-13 --all",
+    "fulltext": REMOTE_PAPER,
+    **dict.fromkeys(["check", "status", "doctor", "upgrade", "report"], ""),
+    "report, weekly": "--weekly",
+    "log": "-n 20",
+    "log, of a paper": "--paper {paper}",
+    "search": "'barren plateaus'",
+    **dict.fromkeys(["export", "dislike", "like", "idea propose", "concepts paper"], "{paper}"),
+    "rank": f"../{DAYS[1]}.jsonl",
+    **dict.fromkeys(["concepts top", "concepts rising", "concepts stats"], ""),
+    "concepts search": "code",
+    "concepts neighbourhood": "entanglement",
+    "concepts bridges": "VQE entanglement",
+    "concepts export": "--format triples --out ../datasets",
+    "idea new": "'A deeper ansatz reaches a lower energy error on the Ising chain' --paper {paper} --json",
+    "idea hypothesis": "{new} good-start 'The starting state does the work.'",
+    "idea evidence": "{new} 'It held.' --source notebook --supports real",
+    "idea retract": "{new} notebook",
+    "idea test": "{new}",
+    "check, since that test": "--since HEAD~5",
+    **dict.fromkeys(["idea show", "idea explain"], "{idea}"),
+    **dict.fromkeys(["idea list", "idea weigh", "experiment list"], ""),
+    "experiment new": "../spec.yaml --json",
+    **dict.fromkeys(["approve", "experiment run", "experiment show"], "{new}"),
+    "experiment compare": "{new} {experiment}",
+    "audit": "../draft.txt",
+    "chain": "--pipeline full --hamiltonian TFIM_4q --topic 'shallow circuits' --offline",
+    **dict.fromkeys(["draft plan", "draft outline-only", "draft lit-review"], _TOPIC),
+    "draft full": f"{_TOPIC} --experiment {{new}} --outdir ../paper",
+    **dict.fromkeys(["draft abstract-only", "draft disclosure", "draft compile"], _DRAFT),
+    "draft citation-check": _DRAFT,
+    "draft format-convert": f"{_DRAFT} --journal quantum",
+    "draft revision-coach": f"{_DRAFT} --comments ../comments.txt",
+    "draft revision": f"{_DRAFT} --comments ../comments.txt --llm {{model}}",
+    "draft verify": "../paper",
+    **dict.fromkeys(["push", "pull"], ""),
+    "schedule": "--once -- --offline --profile low",
+    "init": "../new",
+    "demo": "../demo",
+    **dict.fromkeys(["lab exact", "lab vqe"], _PROBLEM),
+    "skill validate": "",
+    "skill install": "../skills",
+    "skill run": "../bundle --llm {model}",
+    "skill validate-bundle": "--root ../bundle",
+    "skill evaluate": "--cases ../cases.jsonl --skill ../answers.jsonl",
+}
+_SERVERS = {"site serve", "mcp"}  # timed until they answer, here and in mcp_tools.py
 
 
-if __name__ == "__main__":
-    main()
+def command_names(command: click.Command = main, path: str = "") -> Iterator[str]:
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for name in command.list_commands(context):
+            yield from command_names(command.get_command(context, name), f"{path} {name}")
+    else:
+        yield path.strip()
+
+
+def until_served(root: Path) -> float:
+    start = time.perf_counter()
+    command = [sys.executable, "-P", "-m", "ledger", "-C", root, "site", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
+        address, seconds = server.stdout.readline(), time.perf_counter() - start
+        server.terminate()
+    return seconds if b"http" in address else sys.exit("site serve failed.")
+
+
+def timings(root: Path, names: dict[str, str]) -> dict[str, float]:
+    """Seconds, by case."""
+    if missing := {*command_names()} - {case.partition(",")[0] for case in CASES} - _SERVERS:
+        sys.exit(f"These commands have no case: {', '.join(sorted(missing))}.")
+    seconds, new = {}, None
+    for case, arguments in CASES.items():
+        cost = run(root, *shlex.split(f"{case.partition(',')[0]} {arguments.format(**names, new=new)}"))
+        seconds[case] = cost.seconds
+        if "--json" in arguments:
+            new = (answer := json.loads(cost.output)).get("slug") or answer["id"]
+    return seconds | {"site serve": until_served(root)}

@@ -27,15 +27,15 @@ class Cost(NamedTuple):
 
 def measure(*command: object) -> Cost:
     """Run Python with these arguments. Exits if it fails."""
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as errors:
+    with tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
         start = time.perf_counter()
         process = subprocess.Popen([sys.executable, "-P", *map(str, command)], stdout=out, stderr=errors)
         _, process.returncode, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         out.seek(0), errors.seek(0)
         if process.returncode:
-            sys.exit(f"{command} failed:\n{out.read()[-2000:]}{errors.read()[-2000:]}")
-        return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, out.read())
+            sys.exit(f"{command} failed:\n{out.read().decode()[-2000:]}{errors.read().decode()[-2000:]}")
+        return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1000, out.read().decode())
 
 
 def run(root: Path, *arguments: object) -> Cost:
