@@ -11,7 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.publish.site.build import build_site
-from ledger.publish.site.text import maths, prose
+from ledger.publish.site.prose import prose
+from ledger.publish.site.text import maths
 from ledger.store.files import write
 from tests.publish.papers import PAPERS
 
@@ -61,7 +62,7 @@ def test_feeds_hold_text_as_text(filled):
     assert (topic.entries[0].title, topic.entries[0].title_detail.type) == (PAPERS[2]["title"], "text/plain")
 
 
-def test_a_rebuild_equals_a_fresh_build_by_two_processes(root, tmp_path, monkeypatch):
+def test_a_rebuild_equals_a_fresh_build(root, tmp_path):
     site = build_site(root).path
     untouched = (site / "papers/2510/2510.00001.html").stat().st_mtime_ns
     write(
@@ -73,9 +74,6 @@ def test_a_rebuild_equals_a_fresh_build_by_two_processes(root, tmp_path, monkeyp
     assert (site / "papers/2510/2510.00001.html").stat().st_mtime_ns == untouched
     assert "A new note." in (site / "papers/2510/2510.00002.html").read_text()
     shutil.rmtree(root / ".ledger")
-    monkeypatch.setattr("ledger.publish.site.build._MANY_PAPERS", 1)
-    monkeypatch.setattr("ledger.publish.site.papers.refresh_papers", None)
-    monkeypatch.setattr("os.cpu_count", lambda: 2)
     fresh = contents(build_site(root, tmp_path / "fresh").path)
     assert [path for path, data in contents(site).items() if fresh.get(path) != data] == []
 

@@ -2,13 +2,9 @@
 
 import io
 import logging
-import os
 import shutil
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -19,20 +15,18 @@ from mkdocs.commands.build import build
 from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
-from ledger.publish.site import papers
 from ledger.publish.site.activity import activity_pages
-from ledger.publish.site.catalogue import catalogue_pages
 from ledger.publish.site.concepts import concept_pages
 from ledger.publish.site.config import CONFIG, CONFIG_FILE, PAGES, SOURCES, THEME
-from ledger.publish.site.finder import Finder
-from ledger.publish.site.output import Page, mirror, refresh
+from ledger.publish.site.finder import Finder, open_finder
+from ledger.publish.site.output import Page, mirror, refresh, stamps_of
+from ledger.publish.site.papers import Papers
 from ledger.publish.site.research import research_pages
 from ledger.publish.site.view import PACKAGE, View, read_view
 from ledger.records.errors import InputError, LedgerError
 from ledger.store.files import current, write
-from ledger.store.layout import CACHE, ignored_folder
+from ledger.store.layout import CACHE, ignored_folder, require_inside
 
-_MANY_PAPERS = 2000
 _OURS = "assets/ledger.css"  # a folder that has this holds an earlier build
 
 
@@ -47,44 +41,33 @@ class Site:
 
 def build_site(root: Path, out: Path | None = None) -> Site:
     """Bring the site in `out`, by default `site/`, up to date. Raises InputError if that folder holds other files."""
+    if out is None:
+        require_inside(root, "site")
     out = (out or root / "site").resolve()
     if out.exists() and not (out / _OURS).exists() and (out.is_file() or any(out.glob("[!.]*"))):
         raise InputError(f"{out} holds other files, which a build would remove. Name an empty folder with --out.")
     with FileLock(ignored_folder(root, CACHE) / "site.lock"), tempfile.TemporaryDirectory() as scratch:
         view = read_view(root)
-        with _papers_meanwhile(view):
-            refresh(root / PAGES, _pages(view), root / SOURCES / "manifest.json", besides=papers.FOLDER)
-            write(root / THEME, {"main.html": _theme(view)})
-            sections = _render_sections(root, Path(scratch))
-        write(out, {_OURS: (root / PAGES / _OURS).read_bytes()} if not (out / _OURS).exists() else {})
-        size = mirror([root / PAGES, sections], out)
+        with open_finder(root, len(view.papers) + len(view.ideas) + len(view.experiments), view.stamp) as finder:
+            pages = refresh(root / PAGES, _pages(view, finder), root / SOURCES / "manifest.json")
+        write(root / THEME, {"main.html": _theme(view)})
+        sections = _render_sections(root, Path(scratch))
+        if not (out / _OURS).exists():  # first, so that the next build may finish an interrupted one
+            write(out, {_OURS: (root / PAGES / _OURS).read_bytes()})
+        size = mirror({root / PAGES: pages, sections: stamps_of(sections)}, out)
     return Site(out, len(view.papers), size)
 
 
-@contextmanager
-def _papers_meanwhile(view: View) -> Iterator[None]:
-    """Many papers are half of the work, so a second process takes them. If it fails, this one meets the error."""
-    done = False
-    if len(view.papers) >= _MANY_PAPERS and (os.cpu_count() or 1) > 1:
-        command = [sys.executable, "-P", "-m", papers.__name__, str(view.root)]
-        with subprocess.Popen(command, stdin=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as second:
-            yield
-        done = second.returncode == 0
-    else:
-        yield
-    if not done:
-        papers.refresh_papers(view)
-
-
-def _pages(view: View) -> Iterator[Page]:
+def _pages(view: View, finder: Finder) -> Iterator[Page]:
     yield from (Page(f"assets/{file.name}", file.read_bytes) for file in (PACKAGE / "assets").iterdir())
     style = next(Path(str(resources.files("material") / "templates/assets/stylesheets")).glob("main.*.css"))
     yield Page("assets/material.css", lambda: style.read_bytes().partition(b"/*# source")[0])
     yield view.section("papers", "Papers")
-    finder = Finder()
-    yield from catalogue_pages(view, finder)
+    papers = Papers(view, finder)
+    yield from papers.pages()
     yield from research_pages(view, finder)
     yield from finder.finish()
+    yield from papers.feeds()
     yield from activity_pages(view)
     yield from concept_pages(view)
 

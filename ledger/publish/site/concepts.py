@@ -7,11 +7,11 @@ from typing import Any
 
 from ledger.literature.concepts.index import open_map_of
 from ledger.literature.concepts.queries import atlas
-from ledger.publish.site.output import Page
+from ledger.publish.site.output import Page, key_of
 from ledger.publish.site.text import maths
 from ledger.publish.site.view import View, paper_page
 from ledger.records.concepts import SYMMETRIC, WORDING, Evidence
-from ledger.records.serial import digest, to_json
+from ledger.records.serial import to_json
 
 PAPERS = 1500  # the newest: about five months on the default budget
 CONCEPTS, EDGES = 300, 12  # on the page, and around each concept
@@ -19,9 +19,9 @@ CONCEPTS, EDGES = 300, 12  # on the page, and around each concept
 
 def concept_pages(view: View) -> Iterator[Page]:
     """The page, and the data that its script draws."""
-    papers = view.by_arrival[-PAPERS:]
+    papers = list(view.papers)[-PAPERS:]
     with open_map_of(view.root, papers) as concepts:
-        key = digest([view.stamp, concepts.stamp])
+        key = key_of(view.stamp, concepts.stamp)
     yield view.section("concepts", "Concepts", papers=len(papers))
     yield Page("assets/concepts.json", partial(_data, view.root, papers), key)
 

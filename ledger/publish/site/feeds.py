@@ -1,11 +1,11 @@
 """Atom feeds (RFC 4287)."""
 
 import datetime as dt
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, SubElement, tostring
 
-from ledger.publish.site.output import Page
+from ledger.publish.site.output import Page, key_of
 from ledger.publish.site.view import View
 from ledger.records.markdown import one_line
 from ledger.records.serial import digest
@@ -25,8 +25,8 @@ class Item:
     authors: Sequence[str] = ()
 
 
-def feed(view: View, name: str, title: str, items: Sequence[Item]) -> Page:
-    """`feeds/<name>.xml`, with the items in the given order."""
+def feed(view: View, name: str, title: str, items: Iterable[Item], key: object) -> Page:
+    """`feeds/<name>.xml`, with the items in the given order. They are taken only if `key` has changed."""
     base = f"{view.settings.site.url.rstrip('/')}/" if view.settings.site.url else "../"
 
     def describe(node: Element, item: Item) -> None:
@@ -39,11 +39,12 @@ def feed(view: View, name: str, title: str, items: Sequence[Item]) -> Page:
 
     def make() -> bytes:
         root, site = Element("feed", xmlns="http://www.w3.org/2005/Atom"), view.settings.site.title
-        newest = max((item.day for item in items if item.day), default=None)
+        entries = list(items)
+        newest = max((item.day for item in entries if item.day), default=None)
         describe(root, Item("index.html", f"{site}: {title}", newest, "", [site]))
-        for item in items:
+        for item in entries:
             describe(entry := SubElement(root, "entry"), item)
             SubElement(entry, "summary", type="text").text = one_line(item.summary)
         return tostring(root, encoding="utf-8", xml_declaration=True)
 
-    return Page(f"feeds/{name}.xml", make, digest(repr([view.stamp, title, items]).encode())[:24])
+    return Page(f"feeds/{name}.xml", make, key_of(view.stamp, title, key))

@@ -1,98 +1,182 @@
 """The search index, as static files. A query loads one small file for each word, and one for every few results.
 
-`assets/finder.js` reads it, and must split words and choose files just as this module does.
+`assets/finder.js` reads it, and must split words and choose files just as this module does. The cache keeps each
+entry's terms, so a build alters only the lists of the terms that came or went, and gets what a fresh build gets.
 """
 
 import operator
 import re
+import sqlite3
 import unicodedata
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import lru_cache, partial
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import NamedTuple
 
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from ledger.publish.site.output import Page
-from ledger.records.serial import digest
+from ledger.publish.site.output import Page, key_of
+from ledger.store.index.database import cached_tables
+from ledger.store.index.terms import searchable
 
-ROWS_PER_FILE = 16
+_ROWS_PER_FILE = 16
 _ENTRIES_PER_SHARD = 40
 _WORD = re.compile(r"[^\W_]{2,40}")
 _ACCENT = re.compile("[\u0300-\u036f]")
-#: Left out of queries, so they need no place in the index.
-STOP_WORDS = "a an and are as at be by for from in is it of on or our that the this to we which with".split()  # noqa: SIM905
+#: Gives `code` and `codes`, `theory` and `theories`, `process` and `processes` one stem each.
+_ENDING = re.compile(r"(?<=...)(?:(?<=[^aeiou])(?:y|ies)|(?<=[sxh])es?|(?<!s)s)$")
+#: Left out of queries. Few, since a query wants all of its words: `two` and `not` tell papers apart.
+_STOP_WORDS = "an and are as at be by for from in is it of on or our that the this to we which with".split()  # noqa: SIM905
+#: The filters that the page offers as a menu.
+_MENUS = ("topic:", "tag:", "action:")
+_TABLES = """
+CREATE TABLE state (rules TEXT);
+CREATE TABLE entries (number INTEGER PRIMARY KEY, key TEXT, weight TEXT, row TEXT, strong TEXT, weak TEXT);
+CREATE TABLE shards (number INTEGER PRIMARY KEY, key TEXT, terms BLOB);
+CREATE TABLE menus (term TEXT PRIMARY KEY, count INT);
+"""
 
 
-def fold(text: str) -> str:
+class Document(NamedTuple):
+    """What can be found. A filter is a term such as `topic:hardware`, and `row` is the HTML in a list of results."""
+
+    title: str
+    text: str
+    filters: Sequence[str]
+    row: str
+    relevance: float = 2
+
+
+def _fold(text: str) -> str:
     """Lower case, without accents."""
     return text.lower() if text.isascii() else _ACCENT.sub("", unicodedata.normalize("NFKD", text)).lower()
 
 
-def _singular(word: str) -> str:
-    return word[:-1] if len(word) > 3 and word.endswith("s") else word
+@lru_cache(maxsize=2**17)
+def _stems(token: str) -> tuple[str, ...]:
+    words = _WORD.findall(_fold(searchable(token)))
+    return tuple(_ENDING.sub("", word) for word in words if word not in _STOP_WORDS)
 
 
-def _shard(term: str, shards: int) -> int:
-    value = 0
-    for character in term:
-        value = (value * 31 + ord(character)) % 1_000_003
-    return value % shards
+def terms_of(text: str) -> set[str]:
+    """The terms by which a text is found."""
+    return set(chain.from_iterable(map(_stems, text.split())))
+
+
+def _filter(text: str) -> str:
+    return " ".join(_fold(text).split())
 
 
 class Finder:
-    """Gathers entries, oldest first. A filter is a term such as `topic:hardware`."""
+    """Takes every entry in turn, oldest first. An entry's place is twice its number, plus one for a strong term."""
 
-    def __init__(self) -> None:
-        self._postings: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-        self._weights = bytearray()
-        self._rows: list[tuple[str | None, Callable[[], str]]] = []
+    def __init__(self, database: sqlite3.Connection, shards: int) -> None:
+        self._query, self._shards = database.execute, shards
+        self._old_keys = [key for (key,) in self._query("SELECT key FROM entries ORDER BY number")]
+        self._keys: list[str] = []
+        self._toggled: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
 
-    def add(
-        self, title: str, text: str, filters: Iterable[str], relevance: float, key: str | None, row: Callable[[], str]
-    ) -> Iterator[Page]:
-        """Index one entry. `row` makes its HTML in a list of results; a file of rows is given as soon as it is full."""
-        number, postings = 2 * len(self._weights), self._postings
-        for word in set(_WORD.findall(fold(text))):
-            postings[word].append(number)
-        for word in (*_WORD.findall(fold(title)), *map(fold, filters)):
-            postings[word].append(number + 1)
-        self._weights.append(ord("A") + round(5 * relevance))
-        self._rows.append((key, row))
-        if len(self._rows) == ROWS_PER_FILE:
-            yield self._file_of_rows()
+    def add(self, key: str, document: Callable[[], Document]) -> None:
+        """Index the next entry, unless the one in its place has the same key."""
+        number = len(self._keys)
+        self._keys.append(key)
+        if number < len(self._old_keys) and self._old_keys[number] == key:
+            return
+        title, text, filters, row, relevance = document()
+        strong = terms_of(title).union(map(_filter, filters))
+        weak = terms_of(text) - strong
+        self._note_changes(number, strong, weak)
+        values = (number, key, chr(ord("A") + round(5 * relevance)), row, "\n".join(strong), "\n".join(weak))
+        self._query("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", values)
 
     def finish(self) -> Iterator[Page]:
-        """The last rows, the words, and what the page needs to know first."""
-        if self._rows:
-            yield self._file_of_rows()
-        shards = 1 << (len(self._weights) // _ENTRIES_PER_SHARD).bit_length()
-        terms: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-        while self._postings:
-            word, numbers = self._postings.popitem()
-            if word not in STOP_WORDS:
-                terms[word if ":" in word else _singular(word)] += numbers
-        files: list[list[str]] = [[] for _ in range(shards)]
-        for term in sorted(terms):
-            files[_shard(term, shards)].append(term)
-        for number, members in enumerate(files):
-            yield Page(f"find/words/{number}.json", partial(_file_of_words, members, terms))
-        counts = Counter({t: len(n) for t, n in terms.items() if t.startswith(("topic:", "tag:", "action:", "kind:"))})
-        about = {"shards": shards, "rows": ROWS_PER_FILE, "stop": STOP_WORDS, "weights": self._weights.decode()}
-        yield Page("find/index.json", lambda: to_json(about | {"filters": dict(sorted(counts.items()))}))
+        """The rows, the words, and what the page needs to know first."""
+        for number in range(size := len(self._keys), len(self._old_keys)):
+            self._note_changes(number, set(), set())
+        self._query("DELETE FROM entries WHERE number >= ?", (size,))
+        self._store_changes()
+        for number, first in enumerate(range(0, size, _ROWS_PER_FILE)):
+            key = key_of(self._keys[first : first + _ROWS_PER_FILE])
+            yield Page(f"find/rows/{number}.json", partial(self._rows, first), key)
+        keys = dict(self._query("SELECT number, key FROM shards"))
+        for number in range(self._shards):
+            yield Page(f"find/words/{number}.json", partial(self._shard, number), keys.get(number, "empty"))
+        about = {
+            "shards": self._shards,
+            "rows": _ROWS_PER_FILE,
+            "stop": _STOP_WORDS,
+            "ending": _ENDING.pattern,
+            "weights": "".join(weight for (weight,) in self._query("SELECT weight FROM entries ORDER BY number")),
+            "filters": dict(self._query("SELECT term, count FROM menus WHERE count ORDER BY term")),
+        }
+        yield Page("find/index.json", partial(to_json, about))
 
-    def _file_of_rows(self) -> Page:
-        rows, self._rows = self._rows, []
-        key = digest([key for key, _ in rows])[:24] if all(key for key, _ in rows) else None
-        path = f"find/rows/{(len(self._weights) - 1) // ROWS_PER_FILE}.json"
-        return Page(path, lambda: to_json([make() for _, make in rows]), key)
+    def numbers(self, filter: str) -> list[int]:
+        """After `finish`: the entries that pass a filter, oldest first."""
+        gaps = from_json(self._shard(self._shard_of(term := _filter(filter)))).get(term, ())
+        return [place // 2 for place in accumulate(gaps)]
+
+    def _note_changes(self, number: int, strong: set[str], weak: set[str]) -> None:
+        if number < len(self._old_keys):
+            old = self._query("SELECT strong, weak FROM entries WHERE number = ?", (number,)).fetchone()
+            strong, weak = strong ^ set(old[0].splitlines()), weak ^ set(old[1].splitlines())
+        toggled = self._toggled
+        for place, terms in ((2 * number, weak), (2 * number + 1, strong)):
+            for term in terms:
+                toggled[term].append(place)
+
+    def _store_changes(self) -> None:
+        by_shard = defaultdict(list)
+        for term in self._toggled:
+            by_shard[self._shard_of(term)].append(term)
+        for number, terms in by_shard.items():
+            lists = from_json(self._shard(number))
+            for term in terms:
+                lists[term] = _toggle(lists.get(term, []), self._toggled.pop(term))
+                if term.startswith(_MENUS):
+                    self._query("REPLACE INTO menus VALUES (?, ?)", (term, len(lists[term])))
+            data = to_json({term: lists[term] for term in sorted(lists) if lists[term]})
+            self._query("REPLACE INTO shards VALUES (?, ?, ?)", (number, key_of(data), data))
+
+    def _shard_of(self, term: str) -> int:
+        value = 0
+        for character in term:
+            value = (value * 31 + ord(character)) % 1_000_003
+        return value % self._shards
+
+    def _shard(self, number: int) -> bytes:
+        """For each term, the gaps between its places."""
+        found = self._query("SELECT terms FROM shards WHERE number = ?", (number,)).fetchone()
+        return found[0] if found else b"{}"
+
+    def _rows(self, first: int) -> bytes:
+        found = self._query(
+            "SELECT row FROM entries WHERE number >= ? ORDER BY number LIMIT ?", (first, _ROWS_PER_FILE)
+        )
+        return to_json([row for (row,) in found])
 
 
-def _file_of_words(members: list[str], terms: dict[str, "array[int]"]) -> bytes:
-    """For each term, the gaps between its numbers. A number is twice the entry's, plus one in a title."""
-    return to_json({term: _gaps(terms[term]) for term in members})
+def _toggle(gaps: list[int], places: Iterable[int]) -> list[int]:
+    """The gaps once each of these places has been added or, if it was there, removed."""
+    held, toggled = list(accumulate(gaps)), set(places)
+    kept = bisect_left(held, min(toggled))
+    rest = sorted(toggled.symmetric_difference(held[kept:]))
+    return [*gaps[:kept], *map(operator.sub, rest, [held[kept - 1] if kept else 0, *rest])]
 
 
-def _gaps(numbers: "array[int]") -> list[int]:
-    ordered = sorted(numbers)
-    return list(map(operator.sub, ordered, [0, *ordered]))
+@contextmanager
+def open_finder(root: Path, size: int, rules: str) -> Iterator[Finder]:
+    """For `size` entries. It starts afresh if `rules` has changed, and keeps nothing of a build that fails."""
+    shards = 1 << (size // _ENTRIES_PER_SHARD).bit_length()
+    state = [(f"{rules} {shards}",)]
+    with cached_tables(root, f"site-{key_of(_TABLES)[:8]}", _TABLES) as database, database:
+        if database.execute("SELECT rules FROM state").fetchall() != state:
+            for table in ("state", "entries", "shards", "menus"):
+                database.execute(f"DELETE FROM {table}")
+            database.executemany("INSERT INTO state VALUES (?)", state)
+        yield Finder(database, shards)

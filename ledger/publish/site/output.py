@@ -1,19 +1,29 @@
-"""Keeping a folder equal to a list of pages, at the cost of what changed."""
+"""Keeping a folder equal to a list of pages, at the cost of what changed.
 
+Paths are strings here: with 100,000 pages, making a Path for each would take longer than the rest of a rebuild.
+"""
+
+# ruff: noqa: PTH103, PTH108, PTH112, PTH116, PTH123
+
+import hashlib
 import os
 import shutil
-from collections.abc import Callable, Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from pydantic_core import from_json, to_json
 
 from ledger.store.files import current
 
+_COARSEST_TICK = 2 * 10**9  # of a file system's clock, in nanoseconds
+#: The size and time of change of each file in a folder, by path.
+Stamps = dict[str, tuple[int, int]]
 
-@dataclass(frozen=True)
-class Page:
+
+class Page(NamedTuple):
     """A file of the site. `key` stands for all that it is made from; without one it is made every time."""
 
     path: str
@@ -21,65 +31,88 @@ class Page:
     key: str | None = None
 
 
-def refresh(folder: Path, pages: Iterable[Page], manifest: Path, besides: str = "") -> None:
-    """Write the pages that are new, changed or damaged, and remove every other file, but for the folder `besides`."""
-    known, found, stamps = {}, dict(_stamps(folder, besides=besides)), {}
-    manifest.parent.mkdir(parents=True, exist_ok=True)
+def key_of(*values: object) -> str:
+    """A short hash of records and plain values. It is several times faster than `digest`, and only for the cache."""
+    return hashlib.blake2b(to_json(values), digest_size=12).hexdigest()
+
+
+def version_of(status: os.stat_result) -> int:
+    """Changes whenever an input file does. A file written just now could change again and keep its times."""
+    now, times = time.time_ns(), (status.st_ctime_ns, status.st_mtime_ns)
+    return now if abs(now - max(times)) < _COARSEST_TICK else sum(times)
+
+
+def walk(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:
+    """Each file but the hidden ones, such as a `.git` that serves the site. No link is followed."""
+    with suppress(FileNotFoundError), os.scandir(folder) as entries:
+        for entry in entries:
+            if entry.name.startswith("."):
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from walk(entry.path, f"{prefix}{entry.name}/")
+            else:
+                yield prefix + entry.name, entry.stat(follow_symlinks=False)
+
+
+def stamps_of(folder: Path) -> Stamps:
+    """What a folder holds now."""
+    return {path: (status.st_size, status.st_mtime_ns) for path, status in walk(folder)}
+
+
+def refresh(folder: Path, pages: Iterable[Page], manifest: Path) -> Stamps:
+    """Write the pages that are new, changed or damaged, and remove every other file. Returns what is then there."""
+    found, stamps, known, written = stamps_of(folder), {}, {}, {}
     with suppress(ValueError, TypeError):
         known = dict(from_json(current(manifest) or b"{}"))
-    for page in pages:
-        stamp = found.pop(page.path, None)
-        if page.key is None or known.get(page.path) != f"{page.key} {stamp}":
-            content, file = page.make(), folder / page.path
-            data = content.encode() if isinstance(content, str) else content
-            if stamp is None or file.read_bytes() != data:
-                _clear(file, exists=stamp is not None)
-                file.write_bytes(data)
-                stamp = _stamp(file.stat())
-        stamps[page.path] = f"{page.key} {stamp}"
-    for path in found:
-        (folder / path).unlink()
-    manifest.write_bytes(to_json(stamps))
+    for path, make, key in pages:
+        stamp = found.pop(path, None)
+        if stamp is None or key is None or known.get(path) != [key, *stamp]:
+            stamp = _write(f"{folder}/{path}", make(), stamp)
+        stamps[path], written[path] = stamp, (key, *stamp)
+    _remove(folder, found)
+    manifest.write_bytes(to_json(written))
+    return stamps
 
 
-def mirror(sources: Iterable[Path], folder: Path) -> int:
+def mirror(sources: Mapping[Path, Stamps], folder: Path) -> int:
     """Make a folder hold the files of the sources, but no Markdown, and nothing else. Returns its size in bytes."""
-    found, size = dict(_stamps(folder)), 0
-    for source in sources:
-        for path, stamp in _stamps(source):
+    found, size = stamps_of(folder), 0
+    for source, stamps in sources.items():
+        for path, stamp in stamps.items():
             if path.endswith(".md"):
                 continue
             size += stamp[0]
             if (old := found.pop(path, None)) != stamp:
-                _clear(folder / path, exists=old is not None)
+                _make_room(target := f"{folder}/{path}", is_taken=old is not None)
                 try:
-                    os.link(source / path, folder / path)
+                    os.link(f"{source}/{path}", target)
                 except OSError:  # another disk, or one without hard links
-                    shutil.copy2(source / path, folder / path)
-    for path in found:
-        (folder / path).unlink()
+                    shutil.copy2(f"{source}/{path}", target)
+    _remove(folder, found)
     return size
 
 
-def _clear(file: Path, exists: bool) -> None:
+def _write(file: str, content: str | bytes, old: tuple[int, int] | None) -> tuple[int, int]:
+    data = content.encode(errors="replace") if isinstance(content, str) else content
+    if old and old[0] == len(data) and Path(file).read_bytes() == data:
+        return old
+    _make_room(file, is_taken=old is not None)
+    with open(file, "wb") as stream:
+        stream.write(data)
+    return len(data), os.stat(file).st_mtime_ns
+
+
+def _make_room(file: str, is_taken: bool) -> None:
     """Never write into an old file: it may be a hard link that another folder shares."""
-    if exists:
-        file.unlink()
-    elif not file.parent.is_dir():
-        file.parent.mkdir(parents=True, exist_ok=True)
+    if is_taken:
+        os.unlink(file)
+    elif not os.path.isdir(parent := file.rpartition("/")[0]):
+        os.makedirs(parent)
 
 
-def _stamp(status: os.stat_result) -> tuple[int, int]:
-    return status.st_size, status.st_mtime_ns
-
-
-def _stamps(folder: Path, prefix: str = "", besides: str = "") -> Iterator[tuple[str, tuple[int, int]]]:
-    """Each file but the hidden ones, such as a `.git` that serves the site."""
-    with suppress(FileNotFoundError), os.scandir(folder) as entries:
-        for entry in entries:
-            if entry.name.startswith(".") or entry.name == besides:
-                continue
-            if entry.is_dir(follow_symlinks=False):
-                yield from _stamps(Path(entry.path), f"{prefix}{entry.name}/")
-            else:
-                yield prefix + entry.name, _stamp(entry.stat(follow_symlinks=False))
+def _remove(folder: Path, paths: Iterable[str]) -> None:
+    """With the folders that this leaves empty, since their names can tell what was there."""
+    for path in paths:
+        (folder / path).unlink()
+        with suppress(OSError):
+            os.removedirs((folder / path).parent)

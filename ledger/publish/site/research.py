@@ -10,13 +10,14 @@ from ledger.experiments.read import Experiment
 from ledger.ideas.present import plot
 from ledger.ideas.read import IdeaView
 from ledger.ideas.story import chapters
-from ledger.publish.site.finder import Finder
-from ledger.publish.site.output import Page
-from ledger.publish.site.text import has_links
-from ledger.publish.site.view import View, templates
-from ledger.records.decision import Decision
+from ledger.publish.site.finder import Document, Finder
+from ledger.publish.site.output import Page, key_of
+from ledger.publish.site.prose import has_links
+from ledger.publish.site.view import View, macro
+from ledger.records.decision import Counted, Decision
 from ledger.records.experiment import PLOT_FILE, REPORT_FILE
-from ledger.records.serial import digest, to_yaml
+from ledger.records.markdown import one_line
+from ledger.records.serial import to_yaml
 from ledger.store.layout import run_folder
 from ledger.store.read import find, read_file
 
@@ -34,10 +35,12 @@ _TEMPLATE = {
 
 def research_pages(view: View, finder: Finder) -> Iterator[Page]:
     """The three sections, and a page for each thing in them."""
-    row = templates().get_template("parts.html").module.row  # type: ignore[attr-defined]
 
     def latest(id: str) -> dt.date:
         return view.history[id][-1][0] if id in view.history else dt.date.min
+
+    def index(kind: str, words: str, *row: str) -> None:
+        finder.add(key_of(words, row), lambda: Document("", words, [f"kind:{kind}"], str(macro("row")(*row))))
 
     ideas = sorted(view.ideas, key=lambda idea: latest(idea.slug), reverse=True)
     experiments = sorted(view.experiments, key=lambda each: latest(each.id), reverse=True)
@@ -47,31 +50,27 @@ def research_pages(view: View, finder: Finder) -> Iterator[Page]:
     yield view.section("experiments", "Experiments", experiments=experiments, varbench=varbench, propose=propose)
     yield view.section("audits", "Audits")
 
+    by_slug = {idea.slug: idea for idea in ideas}
     for each in reversed(experiments):
-        yield from _experiment(view, each)
-        path, state = f"experiments/{each.id}.html", each.verdict_name or each.status
-        entry = partial(row, path, each.spec.hypothesis, state, each.finding)
-        yield from finder.add("", f"{each.spec.hypothesis} {each.id}", ["kind:experiment"], 2, None, entry)
+        yield from _experiment(view, each, by_slug.get(each.spec.idea or ""))
+        path, title = f"experiments/{each.id}.html", each.spec.hypothesis
+        index("experiment", f"{title} {each.id}", path, title, each.verdict_name or each.status, each.finding)
     for idea in reversed(ideas):
         yield from _idea(view, idea)
         words = " ".join([idea.title, idea.idea.hypothesis, idea.prose, *(claim.quote for claim in idea.claims)])
-        entry = partial(row, f"ideas/{idea.slug}.html", idea.title, f"idea: {idea.state}", idea.idea.hypothesis)
-        yield from finder.add("", words, ["kind:idea"], 2, None, entry)
+        index("idea", words, f"ideas/{idea.slug}.html", idea.title, f"idea: {idea.state}", idea.idea.hypothesis)
     for audit in view.audits:
-        drafts = find(view.root, f"{run_folder(audit.run_id)}/*/paper*.tex")[-1:]
-        names = [f"{audit.run_id}.tex" for _ in drafts]
-        yield view.page(f"audits/{audit.run_id}.html", "audit.html", audit=audit, drafts=names)
-        yield from (
-            Page(f"audits/{name}", partial(read_file, view.root, path))
-            for name, path in zip(names, drafts, strict=True)
-        )
+        drafts = find(view.root, f"{run_folder(audit.run_id)}/*/paper*.tex")
+        yield view.page(f"audits/{audit.run_id}.html", "audit.html", audit=audit, has_draft=bool(drafts))
+        if drafts:
+            yield Page(f"audits/{audit.run_id}.tex", partial(read_file, view.root, drafts[-1]))
 
 
 def _idea(view: View, idea: IdeaView) -> Iterator[Page]:
     decisions = [_discreet(view, decision) for decision in idea.decisions]
     events = view.history.get(idea.slug, [])
-    known = [paper.id in view.papers for paper in idea.papers]
-    key = None if has_links(idea.prose) else repr([idea, decisions, events, known, len(view.audits)])
+    known = [paper.id in view.papers for paper in idea.papers] + [each.run_id in view.run_ids for each in decisions]
+    key = None if has_links(idea.prose) else repr([idea, decisions, events, known])
 
     def story() -> list[tuple[Decision, tuple[str, list[str]]]]:
         return list(zip(decisions, chapters(decisions), strict=True))
@@ -83,17 +82,24 @@ def _idea(view: View, idea: IdeaView) -> Iterator[Page]:
 
 def _discreet(view: View, decision: Decision) -> Decision:
     """Without the words of any audit that is not itself on the site."""
-    shown = [audit.paper for audit in view.audits if audit.paper]
+
+    def is_published(piece: Counted) -> bool:
+        return any(
+            piece.source == f"audit of {audit.paper}: {finding.name}" and one_line(finding.evidence) in piece.says
+            for audit in view.audits
+            for finding in audit.findings
+        )
+
     evidence = [
         piece.model_copy(update={"says": "A finding of an audit that is not published here."})
-        if piece.source.startswith("audit of") and not any(paper in piece.source for paper in shown)
+        if piece.source.startswith("audit of") and not is_published(piece)
         else piece
         for piece in decision.evidence
     ]
     return decision.model_copy(update={"evidence": evidence})
 
 
-def _experiment(view: View, each: Experiment) -> Iterator[Page]:
+def _experiment(view: View, each: Experiment, idea: IdeaView | None) -> Iterator[Page]:
     @cache
     def files() -> dict[str, str]:
         """Made again from the records, since a stored SVG could hold a script."""
@@ -102,9 +108,8 @@ def _experiment(view: View, each: Experiment) -> Iterator[Page]:
         return pages(each.id, each.spec, each.result, each.verdict) if each.result and each.verdict else {}
 
     events = view.history.get(each.id, [])
-    idea = next((idea for idea in view.ideas if idea.slug == each.spec.idea), None)
-    known = [idea and idea.title, *(id in view.papers for id in each.spec.papers)]
-    key = digest([each.spec, each.verdict, each.status, events, known])
+    linked = [*each.spec.papers, *(earlier.id for earlier in (each.verdict.earlier if each.verdict else ()))]
+    key = [each.spec, each.result, each.verdict, events, idea and idea.title, [view.page_of(id) for id in linked]]
     values = {"experiment": each, "events": events, "report": lambda: files().get(REPORT_FILE), "yaml": to_yaml}
     yield (page := view.page(f"experiments/{each.id}.html", "experiment.html", key, idea=idea, **values))
     if each.plot_file:

@@ -8,6 +8,9 @@ from ledger.records.errors import LedgerError
 
 
 class _Quiet(SimpleHTTPRequestHandler):
+    # Windows takes types from its registry, which may call a script plain text. No browser would then run it.
+    extensions_map = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+
     def log_message(self, format: str, *args: object) -> None:
         pass
 

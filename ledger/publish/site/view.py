@@ -9,34 +9,51 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ledger import __version__
 from ledger.experiments.read import Experiment, read_experiments
 from ledger.ideas.read import IdeaView, read_ideas
 from ledger.publish.reports import ACKNOWLEDGEMENT
-from ledger.publish.site.output import Page
-from ledger.publish.site.text import maths, prose
+from ledger.publish.site.output import Page, key_of, version_of, walk
+from ledger.publish.site.prose import Address, prose
+from ledger.publish.site.text import maths
 from ledger.records.audit import AUDIT_FILE, Audit
 from ledger.records.card import Note
 from ledger.records.errors import InputError
-from ledger.records.ids import paper_id, paper_url
+from ledger.records.ids import paper_id, paper_url, slugify
 from ledger.records.markdown import count
-from ledger.records.serial import digest, to_markdown
+from ledger.records.run import Run
+from ledger.records.serial import to_markdown
 from ledger.records.settings import Settings
 from ledger.store.git import branch
 from ledger.store.history import Commit, log
 from ledger.store.layout import paper_of, paper_stem, run_folder
-from ledger.store.read import find, read_notes, read_optional, read_settings
+from ledger.store.read import read_notes, read_optional, read_settings
 from ledger.store.remote import github_repository
-from ledger.store.runs import RunState, arrivals, read_runs
+from ledger.store.runs import LISTING_FILE, RunState, arrivals, read_runs
 
 PACKAGE = Path(__file__).parent
-_CHAINS = re.compile(r"-(?:[a-z]+-audit|full|mid-entry-[a-z0-9-]+)-[0-9a-f]+$")
+#: The runs that anyone may see. Any other kind stays off the site until it is named here, or published one by one.
+PUBLIC_PIPELINES = {
+    *("init", "upgrade", "daily", "report", "weekly", "add", "backfill", "like", "model-pass"),
+    *("idea-propose", "idea-new", "idea-hypothesis", "idea-evidence", "idea-weigh"),
+    *("experiment-new", "experiment-run", "approve"),
+}
+REPORT_FOLDER = "runs/month/run"  # the links of a report need only its depth
+
+
+class Event(NamedTuple):
+    """What a stage made of a paper, an idea or an experiment."""
+
+    day: dt.date
+    item: str
+    run: str
+    stage: str
+    commit: str | None
 
 
 def paper_page(paper: str) -> str:
@@ -56,6 +73,12 @@ def templates() -> Environment:
     return found
 
 
+@cache
+def macro(name: str) -> Callable[..., Markup]:
+    """A macro of `parts.html`."""
+    return getattr(templates().get_template("parts.html").module, name)
+
+
 @dataclass(frozen=True)
 class View:
     """Audits and drafts that were not published one by one are left out, and so are dislikes."""
@@ -64,7 +87,7 @@ class View:
     settings: Settings
     repository: str | None
     branch: str
-    papers: dict[str, str]  # the path of each card, by id
+    papers: dict[str, int]  # the version of each card by id, in the order in which they were added
     runs: list[RunState]
     commits: list[Commit]
     ideas: list[IdeaView]
@@ -74,24 +97,24 @@ class View:
     @cached_property
     def stamp(self) -> str:
         """Changes with anything that could change every page."""
-        code = [file.read_bytes() for file in sorted(PACKAGE.rglob("*")) if file.suffix in (".py", ".html")]
-        gone = [id for id in self.history if not self.page_of(id) and id not in self.run_ids]  # links to these must go
-        return digest([digest(b"".join(code)), __version__, self.settings.site, self.repository, self.branch, gone])
+        program = sorted(each for each in walk(PACKAGE.parents[1]) if each[0].endswith((".py", ".html")))
+        code = [(path, status.st_size, status.st_mtime_ns) for path, status in program]
+        return key_of(code, self.settings.site, self.repository, self.branch)
 
     @cached_property
-    def commit_of(self) -> dict[tuple[str | None, str | None], Commit]:
+    def commit_of(self) -> dict[tuple[str | None, str | None], str]:
         """The latest commit of each run and stage."""
-        return {(commit.run, commit.stage): commit for commit in reversed(self.commits)}
+        return {(commit.run, commit.stage): commit.commit for commit in reversed(self.commits)}
 
     @cached_property
-    def history(self) -> dict[str, list[tuple[dt.date, str, str, str, str | None]]]:
-        """For each paper, idea and experiment: the day, what was made of it, the run, the stage and the commit."""
+    def history(self) -> dict[str, list[Event]]:
+        """By the id of a paper, an idea or an experiment; oldest first."""
         events = defaultdict(list)
         for state in self.runs:
             for stage in state.stages.values():
                 commit = self.commit_of.get((state.run.id, stage.id))
                 for item, ids in stage.made.items():
-                    event = (state.run.date, str(item), state.run.id, stage.id, commit.commit if commit else None)
+                    event = Event(state.run.date, item, state.run.id, stage.id, commit)
                     for id in ids:
                         events[id].append(event)
         return dict(events)
@@ -101,17 +124,25 @@ class View:
         return read_notes(self.root)
 
     @cached_property
-    def arrived(self) -> dict[str, dt.date]:
-        return arrivals(self.runs)
+    def arrived(self) -> dict[str, Run]:
+        """The run that gave each paper its card."""
+        return _first_runs(self.runs)
 
     @cached_property
-    def by_arrival(self) -> list[str]:
-        """The papers, oldest first."""
-        return sorted(self.papers, key=lambda id: (self.arrived.get(id, dt.date.min), id))
+    def run_ids(self) -> dict[str, RunState]:
+        return {state.run.id: state for state in self.runs}
 
     @cached_property
-    def run_ids(self) -> set[str]:
-        return {state.run.id for state in self.runs}
+    def listings(self) -> dict[str, int]:
+        """The version of each run's listing."""
+        files = {id: self.root / f"{run_folder(id)}/{LISTING_FILE}" for id in self.run_ids}
+        return {id: version_of(file.stat()) for id, file in files.items() if file.exists()}
+
+    @cached_property
+    def topics(self) -> dict[str, str]:
+        """The topics that have a feed, each with its part of the feed's name."""
+        names = {slugify(topic): topic for topic in self.settings.topics}
+        return {topic: slug for slug, topic in names.items() if slug}
 
     @cached_property
     def _pages(self) -> dict[str, str]:
@@ -122,7 +153,7 @@ class View:
             }
             pages |= {each.plot_file: f"experiments/{each.id}.svg"} if each.plot_file else {}
         for state in self.runs:
-            pages[f"{run_folder(state.run.id)}/listing.json"] = f"days/{state.run.date}.html#listing"
+            pages[f"{run_folder(state.run.id)}/{LISTING_FILE}"] = f"days/{state.run.date}.html#listing"
         return pages
 
     def page_of(self, id: str) -> str | None:
@@ -139,7 +170,18 @@ class View:
                 return up + paper_page(paper)
         if target in self._pages:
             return up + self._pages[target]
-        return target if re.match(r"https?://|mailto:", target) else self.github("blob", target)
+        if re.match(r"(?i)https?://|mailto:", target):
+            return target
+        return None if re.match(r"[\w+.-]+:|\.\./|//", target) else self.github("blob", target.lstrip("/"))
+
+    @cached_property
+    def address_from(self) -> Callable[[str], Address]:
+        """`address` for the pages that are `up` below the site's root. Reports link to the same things again."""
+        return cache(lambda up: cache(partial(self.address, up=up)))
+
+    def markdown(self, up: str, source: str, folder: str = REPORT_FOLDER) -> Markup:
+        """The Markdown of a file in `folder`, for a page that is `up` below the site's root."""
+        return prose(source, folder, self.address_from(up))
 
     def github(self, action: str, path: str = "", **query: str) -> str | None:
         """A page of the repository, such as `blob`, `edit` or `new`; None if it is not on GitHub."""
@@ -150,11 +192,7 @@ class View:
 
     def html(self, template: str, up: str, **values: Any) -> str:
         """A template, filled in for a page that is `up` below the site's root."""
-
-        def markdown(source: str, folder: str = "runs/month/run") -> Markup:
-            return prose(source, folder, partial(self.address, up=up))
-
-        return templates().get_template(template).render(values, site=self, up=up, markdown=markdown)
+        return templates().get_template(template).render(values, site=self, up=up, markdown=partial(self.markdown, up))
 
     @cached_property
     def frame(self) -> Callable[[str, str], Markup]:
@@ -164,7 +202,7 @@ class View:
     def page(self, path: str, template: str, key: Any = None, **values: Any) -> Page:
         """A lean page, which MkDocs only copies. Values that are costly to make can be passed as functions."""
         make = partial(self.html, template, "../" * path.count("/"), **values)
-        return Page(path, make, None if key is None else digest([self.stamp, key])[:24])
+        return Page(path, make, None if key is None else key_of(self.stamp, key))
 
     def section(self, name: str, title: str, **values: Any) -> Page:
         """One of the pages in the navigation, which Material renders."""
@@ -174,31 +212,45 @@ class View:
 
 def read_view(root: Path) -> View:
     """Raises InputError if a record is invalid."""
-    settings, in_git = read_settings(root), (root / ".git").exists()
-    runs = [
-        state
-        for state in read_runs(root)
-        if not _CHAINS.search(state.run.id) or state.run.config.get("publish") or state.run.id in settings.site.show
-    ]
+    settings, every_run, in_git = read_settings(root), read_runs(root), (root / ".git").exists()
+    published = {state.run.id for state in every_run if state.run.config.get("publish")} | set(settings.site.show)
+    runs = [state for state in every_run if state.run.pipeline in PUBLIC_PIPELINES or state.run.id in published]
     shown = {state.run.id for state in runs}
-    audits = (
-        read_optional(root, f"{run_folder(id)}/{AUDIT_FILE}", Audit) for id in sorted(shown) if _CHAINS.search(id)
-    )
+    hidden = {state.run.id for state in every_run} - shown
+    audits = (read_optional(root, f"{run_folder(id)}/{AUDIT_FILE}", Audit) for id in sorted(shown & published))
     experiments = read_experiments(root)
     return View(
         root=root,
         settings=settings,
         repository=settings.site.repository or (github_repository(root) if in_git else None),
         branch=(in_git and branch(root)) or "main",
-        papers={paper_of(path): path for path in find(root, "papers/*/*.json")},
+        papers=_papers(root, every_run),
         runs=runs,
-        commits=[
-            commit
-            for commit in (log(root) if in_git else ())
-            if "dislik" not in f"{commit.subject} {commit.run}".lower()
-            and (commit.run in shown or not _CHAINS.search(commit.run or ""))
-        ],
+        commits=[commit for commit in log(root) if _is_public(commit, shown, hidden)] if in_git else [],
         ideas=read_ideas(root, experiments),
         experiments=experiments,
         audits=list(filter(None, audits)),
     )
+
+
+def _is_public(commit: Commit, shown: set[str], hidden: set[str]) -> bool:
+    if "dislik" in commit.subject.lower() or commit.run in hidden:
+        return False
+    if commit.run is None or commit.run in shown:
+        return True
+    return commit.run[len("2025-04-28-") :].rpartition("-")[0] in PUBLIC_PIPELINES  # a small change has no run file
+
+
+def _first_runs(runs: list[RunState]) -> dict[str, Run]:
+    return {id: state.run for state in reversed(runs) for id in arrivals([state])}
+
+
+def _papers(root: Path, runs: list[RunState]) -> dict[str, int]:
+    """New papers come last, even from a run for an earlier day, so the others keep their places in the index."""
+    versions = {
+        paper_of(path): version_of(status)
+        for path, status in walk(root / "papers", "papers/")
+        if path.endswith(".json") and path.count("/") == 2
+    }
+    started = {id: run.started.timestamp() for id, run in _first_runs(runs).items()}
+    return {id: versions[id] for id in sorted(sorted(versions), key=lambda id: started.get(id, 0))}

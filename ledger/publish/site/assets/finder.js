@@ -15,11 +15,15 @@ function load(name) {
 const index = await load("index");
 const size = index.weights.length;
 const fold = (text) => text.normalize("NFKD").replace(/[\u0300-\u036f]/g, "").toLowerCase();
-const singular = (word) => (word.length > 3 && word.endsWith("s") ? word.slice(0, -1) : word);
+const ending = new RegExp(index.ending, "u");
+// A pasted link or citation stands for the bare id, without its version.
+const arxivId = /(?:\S*(?:arxiv\.org\/\w+\/|arxiv[:.]))?(\d{4}\.\d{4,5}|[a-z-]+\/\d{7})(?:v\d+)?(?:\.pdf)?/g;
+const doiPrefix = /(?:https?:\/\/)?(?:dx\.)?doi(?:\.org\/|: ?)(?=10\.)/g;
 
 function words(text) {
-  const found = fold(text).match(/[\p{L}\p{N}]{2,40}/gu) ?? [];
-  return [...new Set(found.filter((word) => !index.stop.includes(word)).map(singular))].slice(0, 24);
+  const plain = fold(text.slice(0, 1000)).replace(doiPrefix, "").replace(arxivId, "$1");
+  const found = (plain.match(/[\p{L}\p{N}]{2,40}/gu) ?? []).filter((word) => !index.stop.includes(word));
+  return [...new Set(found.map((word) => word.replace(ending, "")))].slice(0, 24);
 }
 
 /** The entries that have a term, each with the term's weight there: more if it is rare, and more in a title. */
@@ -72,7 +76,7 @@ function startFinder(form) {
     const asked = () => new URLSearchParams([...new FormData(form)].filter(([, value]) => value.trim())).toString();
     const query = asked();
     const { q = "", sort = "", ...filters } = Object.fromEntries(new URLSearchParams(query));
-    const terms = [...words(q), ...Object.entries(filters).map(([name, value]) => fold(`${name}:${value.trim()}`))];
+    const terms = [...words(q), ...Object.entries(filters).map(([name, value]) => fold(`${name}:${value.trim()}`).replace(/\s+/g, " "))];
     const scores = await match(q ? (terms.length ? terms : ["?"]) : ["kind:paper", ...terms]);
     if (query !== asked()) return; // something else was typed meanwhile
     const orders = { "": (entry) => (q ? scores.get(entry) : 0), new: () => 0, relevance: (entry) => index.weights.charCodeAt(entry) };
@@ -86,11 +90,16 @@ function startFinder(form) {
   const report = (work) => () => work().catch(() => (total.textContent = "The search index did not load. Try again."));
   for (const [term, count] of Object.entries(index.filters)) {
     const [, name, value] = term.match(/^(.*?):(.*)$/s);
-    form.elements[name]?.add(new Option(`${value} (${count})`, value));
+    form.elements[name].add(new Option(`${value} (${count})`, value));
   }
   for (const [name, value] of new URLSearchParams(location.search)) {
     const field = form.elements.namedItem(name);
-    if (field) field.value = field.options ? fold(value) : value;
+    if (!field) continue;
+    field.value = field.options ? fold(value) : value;
+    if (field.selectedIndex === -1) {
+      if (["topic", "tag", "action"].includes(name)) field.add(new Option(`${value} (0)`, value, false, true)); // not "Any", which would show all
+      else field.value = "";
+    }
   }
   let timer;
   form.oninput = () => {

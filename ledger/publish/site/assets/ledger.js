@@ -9,7 +9,10 @@
   addEventListener("DOMContentLoaded", () => {
     document.getElementById("theme").onclick = () => {
       const dark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-      localStorage.setItem("ledger-theme", (style.colorScheme = dark ? "light" : "dark"));
+      style.colorScheme = dark ? "light" : "dark";
+      try {
+        localStorage.setItem("ledger-theme", style.colorScheme);
+      } catch {} // then the choice lasts for this page only
     };
 
     const place = location.pathname.slice(root.pathname.length).split(/[/.]/)[0] || "index";
