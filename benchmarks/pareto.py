@@ -10,7 +10,7 @@ from qiskit import qasm2, transpile
 
 from ledger.experiments.discovery.explore import default_budget, explore
 from ledger.experiments.discovery.hamiltonians import named
-from ledger.experiments.discovery.verify import verify
+from ledger.experiments.discovery.verify import faults
 from ledger.lab import Circuit
 from ledger.lab.qasm import to_qasm
 from ledger.records.archive import Row
@@ -46,7 +46,7 @@ def main() -> None:
             start = time.perf_counter()
             archive = explore(system, seed, arguments.budget or default_budget(system))
             seconds.append(time.perf_counter() - start)
-            if problems := verify(archive):
+            if problems := faults(archive):
                 raise SystemExit("\n".join(problems))
             cheapest.append(archive.cheapest())
         columns[system.id] = {method: cell([best[method] for best in cheapest]) for method in cheapest[0]}

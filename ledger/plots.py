@@ -7,23 +7,23 @@ from html import escape
 
 from ledger.records.markdown import one_line
 
-COLOURS = ("#2f81f7", "#d9730d", "#2da44e", "#a371f7", "#e5534b", "#1b9aaa", "#787f88")
+_COLOURS = ("#2f81f7", "#d9730d", "#2da44e", "#a371f7", "#e5534b", "#1b9aaa", "#787f88")
 _DASHES = ("none", "7 3", "2 3")  # so that colour is never the only difference
 _INK = "#787f88"
 _WIDTH, _LEFT, _RIGHT, _PLOT_HEIGHT, _ROW = 640, 72, 612, 240, 18
 _MOST_MARKERS = 12
+_TINY = 1e-300  # an axis on a smaller scale would underflow
 
 
 @dataclass(frozen=True)
 class Series:
-    """Points, joined if `line`. `low` and `high`, where given, bound a band around a line or bars on points."""
+    """Points on a line. `low` and `high`, where given, bound a band around it, or a bar on a single point."""
 
     label: str
     x: Sequence[float]
     y: Sequence[float]
     low: Sequence[float] = ()
     high: Sequence[float] = ()
-    line: bool = True
 
 
 @dataclass(frozen=True)
@@ -45,14 +45,15 @@ class _Axis:
 
 def _axis(values: Sequence[float], log: bool, pixels: tuple[float, float]) -> _Axis:
     """Round ends and about five ticks. A logarithmic axis that would span less than a decade is linear instead."""
-    positive = [value for value in values if value > 0]
+    positive = [value for value in values if value > _TINY]
     if log and positive and max(positive) >= 10 * min(positive):
         first, last = math.floor(math.log10(min(positive))), math.ceil(math.log10(max(positive)))
         powers = range(last, first - 1, -math.ceil((last - first) / 6))
         return _Axis(first, last, [10.0**power for power in powers], True, pixels)
     low, high = min(values, default=0.0), max(values, default=1.0)
-    if high - low <= 1e-5 * abs(high):
-        low, high = low - (abs(low) / 10 or 1), high + (abs(high) / 10 or 1)
+    if high - low <= max(1e-5 * abs(high), _TINY):
+        margin = abs(high) / 10 if abs(high) > _TINY else 1
+        low, high = low - margin, high + margin
     unit = 10.0 ** math.floor(math.log10((high - low) / 6))
     step = next(unit * factor for factor in (1, 2, 5, 10, 20) if unit * factor >= (high - low) / 6)
     step = max(step, 1) if all(value == int(value) for value in values) else step
@@ -65,14 +66,14 @@ def _text(x: object, y: object, words: str, style: str = 'text-anchor="middle"')
 
 
 def _marks(series: Series, index: int, x: _Axis, y: _Axis) -> list[str]:
-    colour, dash = COLOURS[index % len(COLOURS)], _DASHES[index % len(_DASHES)]
+    colour, dash = _COLOURS[index % len(_COLOURS)], _DASHES[index % len(_DASHES)]
 
     def points(values: Sequence[float]) -> list[str]:
         return [f"{x(a)},{y(b)}" for a, b in zip(series.x, values, strict=True)]
 
     level = 37 + _ROW * index
     marks = [_text(_LEFT + 32, level + 4, series.label, 'text-anchor="start"')]
-    joined = series.line and len(series.x) > 1
+    joined = len(series.x) > 1
     if series.low and joined:
         outline = " ".join(points(series.low) + points(series.high)[::-1])
         marks.append(f'<polygon points="{outline}" fill="{colour}" fill-opacity="0.2"/>')
@@ -82,7 +83,7 @@ def _marks(series: Series, index: int, x: _Axis, y: _Axis) -> list[str]:
     if joined:
         path = f"M{_LEFT},{level} h24 M{' '.join(points(series.y))}"
         marks.append(f'<path d="{path}" fill="none" stroke="{colour}" stroke-width="2" stroke-dasharray="{dash}"/>')
-    if not joined or len(series.x) <= _MOST_MARKERS:
+    if len(series.x) <= _MOST_MARKERS:
         dots = " ".join(f"M{point} h0.01" for point in [f"{_LEFT + 12},{level}", *points(series.y)])
         shape = ("round", "square")[index % 2]
         marks.append(f'<path d="{dots}" stroke="{colour}" stroke-width="7" stroke-linecap="{shape}"/>')

@@ -1,12 +1,13 @@
 """What `ledger check` asks of experiments. Only a script that the trusted commit approves is ever run."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ledger import __version__
 from ledger.experiments.provenance import approval, registered_first, settings_at
-from ledger.experiments.read import Experiment, experiment_ids, read_experiment
+from ledger.experiments.read import Experiment, read_experiment
 from ledger.records.base import Problem
 from ledger.records.errors import InputError
 from ledger.records.experiment import (
@@ -33,14 +34,12 @@ log = logging.getLogger(__name__)
 _Found = Iterator[tuple[str, str]]  # a file in the experiment's folder, and what is wrong with it
 
 
-def check_experiments(
-    root: Path, ids: Sequence[str] | None, *, recompute: bool, trusted: str | None = None
-) -> list[Problem]:
-    """Every problem of these experiments, or of all. `trusted` is the base of a pull request, never its head."""
+def check_experiments(root: Path, ids: Sequence[str], *, recompute: bool, trusted: str | None = None) -> list[Problem]:
+    """Every problem of these experiments. `trusted` is the base of a pull request, never its head."""
     problems, experiments = [], []
-    for id in experiment_ids(root) if ids is None else ids:
+    for id in ids:
         try:
-            if any(path.is_file() for path in (root / "experiments" / id).rglob("*")):  # not a deleted one
+            if any(files for _, _, files in os.walk(root / "experiments" / id)):  # Git can leave empty folders behind
                 experiments.append(read_experiment(root, id))
         except InputError as error:
             problems += _problems(error, f"experiments/{id}")
@@ -108,7 +107,8 @@ def _outcome(
     # A judged spec was valid when it ran, and building its problem again could need a chemistry package.
     allowed = validator.standing(root, experiment, settings, trusted) if deep or spec.files or not verdict else None
     if result is None:
-        yield from [(VERDICT_FILE, f"has no {METRICS_FILE} to rest on")] * bool(verdict)
+        if verdict:
+            yield VERDICT_FILE, f"has no {METRICS_FILE} to rest on"
         return
     parameters = read_optional(root, f"{experiment.folder}/{PARAMETERS_FILE}", Parameters)
     if parameters and parameters.spec_hash != spec.hash:
@@ -132,8 +132,14 @@ def _verdict(root: Path, experiment: Experiment, result: Result, verdict: Verdic
         yield METRICS_FILE, "was changed after it was judged"
         return
     recomputed = next((check for check in verdict.checks if check.name == RECOMPUTES), None)
-    context = {"earlier": verdict.earlier, "titles": verdict.titles, "approval_hash": verdict.approval_hash}
-    expected = verdicts.judge(experiment.spec, result, recomputed, **context).model_dump()  # type: ignore[arg-type]
+    expected = verdicts.judge(
+        experiment.spec,
+        result,
+        recomputed,
+        earlier=verdict.earlier,
+        titles=verdict.titles,
+        approval_hash=verdict.approval_hash,
+    ).model_dump()
     # An older version may have worded things otherwise. A pull request cannot claim that, or it could say anything.
     same_words = submitted or result.versions.get("ledger") == __version__
     for key, value in verdict.model_dump(exclude=None if same_words else {"finding", "checks", "cautions"}).items():

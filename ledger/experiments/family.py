@@ -10,11 +10,14 @@ from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
 
 from pydantic import ConfigDict, Field, model_validator
 
+from ledger.lab.lattices import named_lattice
 from ledger.lab.problems import Problem, make_problem
 from ledger.records.base import Model
 from ledger.records.errors import InputError
 from ledger.records.experiment import FAMILIES, Spec, Stored
 
+#: A lattice that is named by its number of sites: its kind, that number, and any degree.
+SIZED_LATTICE = re.compile(r"(chain|complete|regular|random):(\d+)(?:x(\d+))?")
 ROUNDING = 1e-9
 OPTIMISER_TOLERANCE = 1e-6
 #: The probability that a two-qubit gate leaves its qubits fully mixed.
@@ -41,6 +44,16 @@ def key_name(spelling: str) -> str:
     return _KEYS.get(name, name)
 
 
+def respelled(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings under their own names. Raises InputError if two are spellings of one."""
+    settings = {}
+    for key, value in given.items():
+        if (name := key_name(key)) in settings:
+            raise InputError(f"{name} is given twice")
+        settings[name] = value
+    return settings
+
+
 def _letters(word: str) -> str:
     letters = re.sub(r"iz(?=[ei])", "is", re.sub(r"[\W_]", "", word.lower()))
     return _WORDS.get(letters, letters)
@@ -59,14 +72,12 @@ class Options(Model):
     def _respell(cls, given: Any) -> Any:
         if cls.model_config["extra"] == "allow":  # a script's own names
             return given
-        settings = {}
-        for key, value in given.items():
-            if (name := key_name(key)) in settings:
-                raise ValueError(f"{name} is given twice")
+        settings = respelled(given)
+        for name, value in settings.items():
             kind = cls.model_fields[name].annotation if name in cls.model_fields else None
             if get_origin(kind) is Literal and isinstance(value, str):
-                value = {_letters(str(choice)): choice for choice in get_args(kind)}.get(_letters(value), value)
-            settings[name] = value
+                choices = {_letters(str(choice)): choice for choice in get_args(kind)}
+                settings[name] = choices.get(_letters(value), value)
         return settings
 
     def in_use(self) -> dict[str, Any]:
@@ -79,16 +90,16 @@ class Options(Model):
 class Metric:
     """A number that each seed of each arm gives.
 
-    `smallest` is the default smallest effect, and differences up to `resolution` are no difference. A metric that
-    `follows_path` depends on the optimiser's route and not just its end: it is measured only when it is the registered
-    metric, and is confirmed by training again.
+    `smallest` is the default smallest effect, and differences up to `resolution` are no difference. A metric with a
+    `limit` counts steps to a target, up to the arm's setting of that name. It depends on the optimiser's route and not
+    just its end: it is measured only when it is the registered metric, and is confirmed by training again.
     """
 
     label: str
     better: Literal["lower", "higher"]
     smallest: float
     resolution: float = ROUNDING
-    follows_path: bool = False
+    limit: str | None = None
 
 
 SIZE_METRICS = {"cnots": Metric("CNOT count", "lower", 1), "parameter_count": Metric("parameter count", "lower", 1)}
@@ -144,7 +155,7 @@ class Family:
     instead of training if it is given any. `seconds(setup, arm)` estimates one such call on one core, and raises
     InputError if the arm cannot run on the problem. `match(setup, candidate, baseline)` gives the arms' settings at
     equal resources, or None if there is nothing to equalise. `export(setup, arm, seed, stored)` gives a trained circuit
-    and its Hamiltonian as text for other programs.
+    and its Hamiltonian as text for other programs. An arm with the settings of `oracle` is given the exact state.
     """
 
     question: str
@@ -159,6 +170,7 @@ class Family:
     seconds: Callable[[Setup, Any], float]
     match: Callable[[Setup, Any, Any], tuple[dict[str, Any], dict[str, Any]] | None] | None = None
     export: Callable[[Setup, Any, int, Stored], tuple[str, str]] | None = None
+    oracle: Mapping[str, str] | None = None
     noisy: Mapping[str, float] = field(default_factory=lambda: {"noise": 0.01})  # the conditions of a noisy follow-up
 
     def metric(self, name: str) -> Metric:
@@ -180,7 +192,10 @@ def require_qubits(qubits: int, most: int, what: str) -> None:
         raise InputError(f"{what} is limited to {most} qubits, and this problem has {qubits}.")
 
 
-def resized(system: Mapping[str, Any], sites: int) -> dict[str, Any] | None:
-    """The same model on another number of sites; None unless its lattice is named by that number."""
-    lattice, found = re.subn(r"^(chain|complete|regular|random):\d+", rf"\1:{sites}", str(system.get("lattice")))
-    return {key: system[key] for key in system.keys() - {"up", "down"}} | {"lattice": lattice} if found else None
+def resized(problem: Mapping[str, Any], lattice: str) -> dict[str, Any]:
+    """The same model on another lattice, at the same density of electrons or chosen nodes. Raises InputError."""
+    before, after = (named_lattice(name).sites for name in (problem["lattice"], lattice))
+    counts = {key: round(problem[key] * after / before) for key in ("up", "down", "choose") if key in problem}
+    if (problem.get("up"), problem.get("down")) == ((before + 1) // 2, before // 2):
+        counts |= {"up": (after + 1) // 2, "down": after // 2}  # half filling, which rounding could lose
+    return {**problem, **counts, "lattice": lattice}

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any, Literal
 
-from ledger.experiments.family import SIZE_METRICS, family, resized
+from ledger.experiments.family import SIZE_METRICS, SIZED_LATTICE, family, resized
 from ledger.experiments.specs import arm_of, complete, review, setup_of
 from ledger.records.errors import InputError
 from ledger.records.experiment import Spec
@@ -26,12 +27,11 @@ def follow_up(spec: Spec, kind: FollowUp) -> Spec | None:
     if spec.files or spec.script or spec.baseline is None:
         return None
     spec = complete(spec)
-    if not (change := _CHANGES[kind](spec)):
-        return None
-    try:
-        return review(spec.model_copy(update=change[1] | {"hypothesis": change[0]}), ExperimentSettings()).spec
-    except InputError:  # the variation passes a limit of the family
-        return None
+    with suppress(InputError):  # the variation passes a limit of the family
+        if change := _CHANGES[kind](spec):
+            hypothesis, fields = change
+            return review(spec.model_copy(update=fields | {"hypothesis": hypothesis}), ExperimentSettings()).spec
+    return None
 
 
 def _led(what_is_new: str, spec: Spec) -> str:
@@ -42,7 +42,8 @@ def _led(what_is_new: str, spec: Spec) -> str:
 
 
 def _matched(spec: Spec) -> _Change:
-    match = None if spec.metric in SIZE_METRICS else family(spec.family).match
+    kind = family(spec.family)
+    match = None if spec.metric in SIZE_METRICS or kind.metric(str(spec.metric)).limit else kind.match
     if not (arms := match and match(setup_of(spec, None), arm_of(spec, "candidate"), arm_of(spec, "baseline"))):
         return None
     candidate, baseline = arms
@@ -65,16 +66,16 @@ def _larger(spec: Spec) -> _Change:
         kept = {key: value for key, value in problem.items() if key not in ("bond", "active", "frozen")}
         name = molecule["molecule"]
         return _renumbered(spec, {problem["molecule"]: name}, name), {"problem": kept | molecule}
-    if not (shape := re.fullmatch(r"(\w+):(\d+)(?:x(\d+))?", problem.get("lattice", ""))):
+    if shape := SIZED_LATTICE.fullmatch(lattice := problem.get("lattice", "")):
+        sites = int(shape[2]) + (1 if problem["model"] == "hubbard" else 2)  # two more qubits
+        larger = resized(problem, lattice.replace(shape[2], str(sites), 1))
+        return _renumbered(spec, {int(shape[2]): sites}, f"{sites} sites"), {"problem": larger}
+    if not (shape := re.fullmatch(r"(\w+):(\d+)x(\d+)", lattice)):
         return None
-    kind, rows, columns = shape[1], int(shape[2]), int(shape[3] or 0)
-    sites = rows + (1 if problem["model"] == "hubbard" else 2)  # two more qubits
-    if larger := resized(problem, sites):
-        return _renumbered(spec, {rows: sites}, f"{sites} sites"), {"problem": larger}
-    larger = {key: value for key, value in problem.items() if key not in ("up", "down")}
-    larger["lattice"] = f"{kind}:{rows}x{columns + 1}"
+    rows, columns = int(shape[2]), int(shape[3])
     names: dict[object, object] = {f"{rows}{by}{columns}": f"{rows}{by}{columns + 1}" for by in "x×"}
     names[rows * columns] = rows * (columns + 1)
+    larger = resized(problem, f"{shape[1]}:{rows}x{columns + 1}")
     return _renumbered(spec, names, f"{rows}×{columns + 1} cells"), {"problem": larger}
 
 
@@ -94,9 +95,8 @@ def _noisy(spec: Spec) -> _Change:
     if spec.metric in SIZE_METRICS or "gates" in spec.candidate or noisy.items() <= spec.problem.items():
         return None
     key, level = next(iter(noisy.items()))
-    return _led(f"With {_NOISES[key].format(level, percent=100 * level)}", spec), {
-        "problem": spec.problem | dict(noisy)
-    }
+    noise = _NOISES[key].format(level, percent=100 * level)
+    return _led(f"With {noise}", spec), {"problem": spec.problem | dict(noisy)}
 
 
 _CHANGES: dict[FollowUp, Callable[[Spec], _Change]] = {

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Literal
 
 import ledger
-from ledger.experiments.sandbox import Limits, run_bounded
+from ledger.experiments.sandbox import HOMES, Limits, run_bounded
 from ledger.records.base import Model
 from ledger.records.errors import InputError
 from ledger.records.experiment import Check, Parameters, Result, Spec
@@ -57,7 +57,7 @@ def perform(job: Job, folder: Path, limits: Limits) -> Answer:
     if "gpu" not in job.spec.needs:
         extra["CUDA_VISIBLE_DEVICES"] = ""
     if not job.spec.script:  # numba keeps its compiled code there when the installation is read-only
-        extra["HOME"] = str(Path.home())
+        extra |= dict.fromkeys(HOMES, str(Path.home()))
     with tempfile.TemporaryDirectory(prefix="ledger-", ignore_cleanup_errors=True) as name:
         scratch, reported = Path(name).resolve(), time.monotonic()
         (scratch / "files").mkdir()

@@ -9,9 +9,7 @@ from statistics import fmean, median, quantiles, stdev
 from ledger import __version__
 from ledger.experiments.family import Trial, family
 from ledger.records.errors import LedgerError
-from ledger.records.experiment import ArmResult, Band, Side, Spec
-
-LARGEST = 1e100  # a sum of squares of such numbers is still finite
+from ledger.records.experiment import LARGEST, ArmResult, Band, Side, Spec
 
 
 def arm_result(side: Side, seeds: Sequence[int], trials: Sequence[Trial]) -> ArmResult:
@@ -21,7 +19,7 @@ def arm_result(side: Side, seeds: Sequence[int], trials: Sequence[Trial]) -> Arm
             raise LedgerError(f"seed {seed} of the {side} gave other metrics than seed {seeds[0]}")
         for name, value in trial.values.items():
             if not abs(value) < LARGEST:
-                raise LedgerError(f"{name} was {value} for seed {seed} of the {side}, which is not a finite number")
+                raise LedgerError(f"{name} was {value} for seed {seed} of the {side}, not a finite number under 1e100")
     curve = None
     if trials[0].curve:
         steps = list(zip(*(trial.curve[::-1] for trial in trials), strict=False))[::-1]  # curves align at their ends

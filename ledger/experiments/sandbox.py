@@ -16,6 +16,7 @@ ALLOWED = (
     # These choose the processor's instructions, and so the last digits of a result.
     *("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "NPY_DISABLE_CPU_FEATURES", "NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES"),
 )
+HOMES = ("HOME", "USERPROFILE")  # the second is Windows's
 POLL_SECONDS = 0.1
 KEPT_OUTPUT = 20_000
 
@@ -45,7 +46,7 @@ def run_bounded(
 
     The command's standard input is a pipe that closes when this process dies, and nothing is written to it.
     """
-    own = dict.fromkeys(("HOME", "TMPDIR", "TEMP"), str(scratch))
+    own = dict.fromkeys((*HOMES, "TMPDIR", "TEMP", "TMP"), str(scratch))
     environment = {name: os.environ[name] for name in ALLOWED if name in os.environ} | own | dict(extra)
     deadline, allowed = time.monotonic() + limits.seconds, _size(scratch) + limits.output_mb * 2**20
     seen: set[psutil.Process] = set()

@@ -1,11 +1,12 @@
 """From a spec as it was typed to a complete one, with what it would cost and what stands in its way."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ledger.experiments.family import Options, Setup, family, key_name, require_qubits
+from ledger.experiments.family import Options, Setup, family, key_name, require_qubits, respelled
 from ledger.lab.problems import resolve_path
 from ledger.records.errors import InputError
 from ledger.records.experiment import APPROVAL_FILE, REPORT_FILE, SIDES, SPEC_FILE, VERDICT_FILE, Side, Spec
@@ -16,6 +17,7 @@ from ledger.records.settings.experiments import ExperimentSettings
 from ledger.records.text import read_bytes
 
 MAX_QUBITS = 64
+_NOT_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|.*[. ]", re.IGNORECASE)
 _KINDS = {"model", "molecule", "geometry", "file"}
 _METHODS = {"none": "no mitigation", "rotation": "cut rotations", "cnot": "cut CNOTs", "random": "a random guess"}
 _NEEDS = {"install": "it needs packages to be installed", "gpu": "it uses a GPU", "paid": "it makes paid calls"}
@@ -89,7 +91,11 @@ def complete_arms(spec: Spec) -> Spec:
         if unknown := [key for key in varies if key not in kind.arm.model_fields]:
             raise InputError(f"varies: {unknown[0]!r} is not one of {', '.join(kind.arm.model_fields)}.")
     arms = {side: options.in_use() for side in SIDES if (options := arm_of(spec, side)) is not None}
-    differing = _differing(arms["candidate"], arms.get("baseline", {}), spec.family)
+    differing = _differing(arms["candidate"], arms["baseline"], spec.family) if "baseline" in arms else []
+    if spec.family != "script":
+        _require_used(spec, {key for settings in arms.values() for key in settings})
+        if "ansatz" in varies and "circuit" in differing:  # `ansatz: mine.qasm` is short for both keys
+            varies.append("circuit")
     changes = {
         "hypothesis": " ".join(spec.hypothesis.split()),
         "papers": list(dict.fromkeys(spec.papers)),
@@ -112,22 +118,25 @@ def faults(spec: Spec) -> list[str]:
     ]
     if "budget" in differing and "budget" in spec.varies and len(differing) > 1:
         found.append("the arms have different budgets, which is fair only when nothing else differs")
+    if (limit := family(spec.family).metric(str(spec.metric)).limit) in differing:
+        found.append(f"a miss of the target counts as {limit} + 1, so both arms need the same {limit}")
     return found
 
 
 def setup_of(spec: Spec, folder: Path | None) -> Setup:
     """What both arms face. Raises InputError."""
     kind = family(spec.family)
-    given = {key: value for key, value in spec.problem.items() if value is not None}
+    given = {key: value for key, value in spec.problem.items() if value is not None or spec.family == "script"}
     if kind.problem is None:
         system, own = {}, given
     else:
-        given = {key_name(key): value for key, value in given.items()}
+        given = respelled(given)
         own = {key: given.pop(key) for key in kind.conditions.model_fields if key in given}
-        if misplaced := sorted(
-            given.keys() & kind.arm.model_fields.keys() - ({"bond"} if "molecule" in given else set())
-        ):
+        shared = {"bond"} if "molecule" in given else set()  # a molecule's length, or an arm's dimension
+        if misplaced := sorted(given.keys() & (kind.arm.model_fields.keys() - shared)):
             raise InputError(f"problem: {misplaced[0]} belongs in `candidate` and `baseline`.")
+        if isinstance(lattice := given.get("lattice"), str):
+            given["lattice"] = "".join(lattice.lower().split()).replace("×", "x")
         shape = {"lattice"} if "graph" in given else set()
         defaults = {} if given.keys() & _KINDS else {k: v for k, v in kind.problem.items() if k not in shape}
         system = defaults | given
@@ -172,11 +181,21 @@ def _phrase(key: str, value: Any) -> str:
     return f"{value} {'start' if key == 'init' else key}"
 
 
+def _require_used(spec: Spec, used: set[str]) -> None:
+    """A setting that neither method uses is dropped. Raises InputError if it was meant to set the arms apart."""
+    candidate, baseline = respelled(spec.candidate), respelled(spec.baseline or {})
+    for key in candidate | baseline:
+        if key not in used and candidate.get(key) != baseline.get(key):
+            method, users = family(spec.family).arm.only.get(key, ("", ()))
+            hint = f" It needs {method}: {' or '.join(users)}." if method else ""
+            raise InputError(f"{key}: the arms differ in it, but with their other settings neither uses it.{hint}")
+
+
 def _differing(candidate: Mapping[str, Any], baseline: Mapping[str, Any], name: str) -> list[str]:
     """A setting that one arm's method has no use for cannot be matched, and does not count."""
     partial = family(name).arm.only
     keys = (key for key in {**candidate, **baseline} if key not in partial or (key in candidate and key in baseline))
-    return [key for key in keys if candidate.get(key) != baseline.get(key)] if baseline or name == "script" else []
+    return [key for key in keys if candidate.get(key) != baseline.get(key)]
 
 
 def _options(given: Mapping[str, Any], model: type[Options], place: str) -> Options:
@@ -192,4 +211,6 @@ def _file_hash(name: str, folder: Path | None) -> str:
         raise InputError(f"{name}: only a spec that is read from a file can name other files.")
     if Path(name).name != name or name.lower() in (SPEC_FILE, APPROVAL_FILE, VERDICT_FILE, REPORT_FILE, "results"):
         raise InputError(f"{name}: put the file in the same folder as the spec, under a name of its own.")
+    if _NOT_ON_WINDOWS.fullmatch(name):
+        raise InputError(f"{name}: Windows forbids this name, and so could not clone the ledger. Rename the file.")
     return digest(read_bytes(resolve_path(name, folder)).replace(b"\r\n", b"\n"))  # Git may convert line ends

@@ -34,7 +34,8 @@ ENERGY_METRICS = {
     "relative_error": Metric("relative energy error", "lower", 1e-5, OPTIMISER_TOLERANCE / 10),
     "energy": Metric("energy", "lower", 1e-4, OPTIMISER_TOLERANCE),
 }
-_SMALLEST_SHOWN = 1e-10
+MAX_GATES = 200_000
+SMALLEST_SHOWN = 1e-10  # in a curve of energy errors
 
 
 class TrainedArm(Options):
@@ -68,10 +69,7 @@ class Reached:
 def reach(setup: Setup, arm: TrainedArm, seed: int, stored: Stored | None, **sampling: Any) -> Reached:
     """Train the arm, or rebuild it from what training stored. `sampling` goes to `lab.training.train`."""
     if stored:
-        generators = tuple(map(int, stored.get("generators", ())))
-        if len(generators) > arm.layers or stored["evaluations"][0] > arm.budget:
-            raise InputError("the stored training went past the arm's layers or budget")
-        return Reached(_ansatz(setup.problem(seed), setup.folder, arm, generators), stored)
+        return Reached(_rebuilt(setup.problem(seed), setup.folder, arm, stored), stored)
     # Nothing in the training of adapt is random, so that on one problem all seeds can share a run.
     shared = arm.ansatz == "adapt" and arm.optimiser != "spsa" and not sampling.get("shots")
     return _trained(setup.problem(seed), setup.folder, arm, 0 if shared else seed, **sampling)
@@ -82,7 +80,6 @@ def export(setup: Setup, arm: TrainedArm, seed: int, stored: Stored) -> tuple[st
     from ledger.lab.pauli_text import to_openfermion
     from ledger.lab.qasm import to_qasm
 
-    arm = arm.model_copy(update={"layers": int(stored["layers"][0])}) if "layers" in stored else arm
     circuit = reach(setup, arm, seed, stored).ansatz.circuit
     return to_qasm(circuit, stored["parameters"]), to_openfermion(setup.problem(seed).hamiltonian)
 
@@ -101,7 +98,7 @@ def measure(problem: Problem, arm: TrainedArm, reached: Reached, error_rate: flo
     curve, history = [], reached.history
     for at in np.unique(np.geomspace(1, arm.budget, 30).round()).tolist() if history else ():
         lowest = min((value for when, value in history if when <= at), default=history[0][1])
-        curve.append((at, max(abs(lowest - exact(problem)), _SMALLEST_SHOWN)))
+        curve.append((at, max(abs(lowest - exact(problem)), SMALLEST_SHOWN)))
     resources = {"parameters": size, "CNOTs": cnots(circuit), "evaluations": spent}
     if arm.optimiser not in ("adam", "spsa"):  # these two plan to spend it all
         resources["share of seeds out of budget"] = float(spent > 0.98 * arm.budget)
@@ -172,7 +169,11 @@ def match_layers(setup: Setup, candidate: Any, baseline: Any) -> tuple[dict[str,
 
 @lru_cache(maxsize=64)
 def ansatz_of(problem: Problem, name: str, layers: int) -> Ansatz:
-    """Seeds share one circuit."""
+    """Seeds share one circuit. Raises InputError, before building it, for one that is too large."""
+    if name == "uccsd":
+        require_qubits(problem.qubits, 32, "uccsd")
+    if layers > 1 and layers * len(ansatz_of(problem, name, 1).circuit.gates) > MAX_GATES:
+        raise InputError(f"layers: {layers} layers of {name} would pass the limit of {MAX_GATES:,} gates.")
     return build_ansatz(name, problem, layers)
 
 
@@ -205,6 +206,22 @@ def _trained(problem: Problem, folder: Path, arm: TrainedArm, seed: int, **sampl
             gates = [gate for gate in found.circuit.gates if gate.param == k]
             stored["generators"].append(next(j for j, term in enumerate(pool) if rotations(term.masks, k) == gates))
     return Reached(Ansatz(found.circuit, found.conserves), stored, found.history)
+
+
+def _rebuilt(problem: Problem, folder: Path, arm: TrainedArm, stored: Stored) -> Ansatz:
+    """The circuit that the stored angles belong to. Raises InputError if the arm could not have trained them."""
+    spent, depths = stored.get("evaluations", []), stored.get("layers", [arm.layers])  # a search for depth stops early
+    generators = tuple(map(int, stored.get("generators", ())))
+    if len(spent) != 1 or len(depths) != 1 or "parameters" not in stored:
+        raise InputError("the stored training is not complete")
+    if spent[0] > arm.budget or not max(1, len(generators)) <= depths[0] <= arm.layers:
+        raise InputError("the stored training went past the arm's layers or budget")
+    if not all(0 <= index < len(_pool(problem)[1]) for index in generators):
+        raise InputError("a stored generator is not in the pool")
+    ansatz = _ansatz(problem, folder, arm.model_copy(update={"layers": int(depths[0])}), generators)
+    if len(stored["parameters"]) != ansatz.circuit.parameter_count:
+        raise InputError(f"the stored angles are not the {ansatz.circuit.parameter_count} of the arm's circuit")
+    return ansatz
 
 
 @lru_cache(maxsize=8)

@@ -73,7 +73,7 @@ def recompute(
         if len(stored) != spec.seeds:
             return _failed(f"the {side} has parameters for {len(stored)} of {spec.seeds} seeds")
         again = spread(task, [(side, result.seeds[k], stored[k] or None) for k in chosen])
-        path = [name for name in arm.values if kind.metric(name).follows_path]
+        path = [name for name in arm.values if kind.metric(name).limit]
         for k, trial in zip(chosen, again, strict=True):
             for name in sorted({*arm.values, *trial["values"]}.difference(path)):
                 was, now = arm.values[name][k] if name in arm.values else None, trial["values"].get(name)

@@ -14,6 +14,7 @@ from ledger.experiments.sandbox import Limits
 from ledger.experiments.specs import Review, review
 from ledger.records.errors import InputError
 from ledger.records.experiment import (
+    FAMILIES,
     PARAMETERS_FILE,
     RECOMPUTES,
     Approval,
@@ -65,7 +66,8 @@ def standing(root: Path, experiment: Experiment, settings: ExperimentSettings, t
 
 def was_edited(experiment: Experiment) -> bool:
     """Whether its id names a hash other than its spec's. A folder that a person named has no hash to break."""
-    return bool(re.fullmatch(r"[a-z-]+-[0-9a-f]{8}", experiment.id)) and experiment.id != experiment.spec.id
+    registered = re.fullmatch(rf"({'|'.join(FAMILIES)})-[0-9a-f]{{8}}", experiment.id)
+    return bool(registered) and experiment.id != experiment.spec.id
 
 
 def recompute(root: Path, allowed: Standing, deadline: float = math.inf) -> Check:
@@ -74,7 +76,7 @@ def recompute(root: Path, allowed: Standing, deadline: float = math.inf) -> Chec
     if spec.script and not allowed.approval:
         return Check(name=RECOMPUTES, passed=None, note="a script is unverified until it is rerun under an approval")
     parameters = read_optional(root, f"{experiment.folder}/{PARAMETERS_FILE}", Parameters)
-    quick = parameters and parameters.arms and not family(spec.family).metric(str(spec.metric)).follows_path
+    quick = parameters and parameters.arms and not family(spec.family).metric(str(spec.metric)).limit
     share = 1 if quick or allowed.approval else min(1, allowed.limits.seconds / 2 / max(allowed.review.seconds, 1e-9))
     return recomputation(allowed.perform(deadline, result=experiment.result, parameters=parameters, share=share))
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from ledger.experiments.family import OPTIMISER_TOLERANCE, SIZE_METRICS, family
-from ledger.experiments.results import LARGEST, agree, summarise
+from ledger.experiments.results import agree, summarise
 from ledger.experiments.specs import complete_arms, describe_arm, faults
 from ledger.experiments.statistics import ALPHA, compare
-from ledger.records.experiment import SIDES, Attempt, Check, Comparison, Result, Spec, Verdict, VerdictName
+from ledger.records.experiment import LARGEST, SIDES, Attempt, Check, Comparison, Result, Spec, Verdict, VerdictName
 from ledger.records.serial import digest
 
 BOUND_TOLERANCE = 1e-8
@@ -186,6 +186,9 @@ def _cautions(spec: Spec, result: Result, comparison: Comparison) -> list[str]:
     ]
     if unequal and spec.metric not in SIZE_METRICS and not set(spec.varies) <= {"layers", "steps", "gates", "bond"}:
         notes.append(f"The arms differ in size too: the candidate has {', and '.join(unequal)}.")
+    oracle = family(spec.family).oracle
+    if oracle and len(helped := [side for side in SIDES if oracle.items() <= getattr(spec, side).items()]) == 1:
+        notes.append(f"Only the {helped[0]} is made from the exact state, which no practical method would have.")
     for side, arm in result.arms.items():
         if not spec.script and (leakage := fmean(arm.values.get("leakage", [0.0]))) > NOTABLE_LEAKAGE:
             notes.append(

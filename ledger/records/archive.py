@@ -8,6 +8,7 @@ from typing import Any, Literal, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from ledger.records.base import Model, Record
+from ledger.records.experiment import LARGEST
 from ledger.records.serial import to_json
 
 #: The objectives of the explorer. Lower is better on each.
@@ -47,7 +48,8 @@ class Row(Model):
     def metric(self, axis: str) -> float | None:
         """The row's number on an axis, if it has one."""
         value = getattr(self, axis) if axis in Row.model_fields else (self.model_extra or {}).get(axis)
-        return value if isinstance(value, int | float) and not isinstance(value, bool) else None
+        is_number = isinstance(value, int | float) and not isinstance(value, bool)
+        return value if is_number and abs(value) < LARGEST else None
 
     @property
     def has_failed(self) -> bool:

@@ -1,8 +1,8 @@
 """An experiment: the spec that is registered, the approval that may be needed, the result, and the verdict on it."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AwareDatetime, BeforeValidator, Field, JsonValue
+from pydantic import AwareDatetime, BeforeValidator, Field, JsonValue, model_validator
 
 from ledger.records.base import Model, OneOrMany, Record, Slug, TypedPaperId
 from ledger.records.serial import digest
@@ -37,6 +37,7 @@ LOG_FILE = "results/log.txt"
 PLOT_FILE = "results/plot.svg"
 VERDICT_FILE = "verdict.json"
 REPORT_FILE = "report.md"
+LARGEST = 1e100  # of a measured number: a sum of their squares is still finite
 RECOMPUTES = "recomputes"  # the name of the check that verifies a result
 
 
@@ -115,6 +116,13 @@ class Band(Model):
     low: list[float]
     middle: list[float]
     high: list[float]
+
+    @model_validator(mode="after")
+    def _can_be_drawn(self) -> Self:
+        rows = self.x, self.low, self.middle, self.high
+        if len(set(map(len, rows))) > 1 or any(max(map(abs, row), default=0) >= LARGEST for row in rows):
+            raise ValueError(f"x, low, middle and high need equally many numbers, all under {LARGEST:g} in size")
+        return self
 
 
 class ArmResult(Model):

@@ -16,13 +16,13 @@ from ledger.records.settings.experiments import ExperimentSettings
 here = partial(parallel_map, workers=1)
 
 
-def reviewed(family="ansatz", problem=None, candidate=None, baseline=None, **fields):
+def reviewed(family="ansatz", problem=None, candidate=None, baseline=None, folder=None, **fields):
     """The review of a spec in which everything that the arms give differently varies."""
     candidate, baseline = candidate or {}, baseline or {}
     varies = [key for key in candidate | baseline if candidate.get(key) != baseline.get(key)]
     given = {"hypothesis": "It is better.", "predict": "lower", "varies": varies, "seeds": 2} | fields
     spec = Spec(family=family, problem=problem or {}, candidate=candidate, baseline=baseline, **given)
-    return review(spec, ExperimentSettings())
+    return review(spec, ExperimentSettings(), folder)
 
 
 def run(*arguments, **fields):

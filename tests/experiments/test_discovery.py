@@ -14,7 +14,7 @@ from ledger.experiments.discovery.fitting import Trainer
 from ledger.experiments.discovery.hamiltonians import named
 from ledger.experiments.discovery.prediction import read_sweep, solve
 from ledger.experiments.discovery.symmetry import Space, tapered
-from ledger.experiments.discovery.verify import verify
+from ledger.experiments.discovery.verify import faults
 from ledger.lab import Circuit, statevector
 from ledger.lab.pauli_text import to_qiskit
 from ledger.lab.qasm import to_qasm
@@ -71,9 +71,9 @@ def test_a_seed_fixes_the_archive(small):
 
 @pytest.mark.parametrize("change", [{"energy_ha": -9.0}, {"cnots": 99}, {"parameters": [0.1] * 50}])
 def test_a_changed_row_does_not_recompute(small, change):
-    assert verify(small) == []
+    assert faults(small) == {}
     rows = [small.rows[0].model_copy(update=change), *small.rows[1:]]
-    assert [line.split(":")[0] for line in verify(small.model_copy(update={"rows": rows}))] == [rows[0].label]
+    assert list(faults(small.model_copy(update={"rows": rows}))) == [rows[0].label]
 
 
 def test_names_and_exact_energies():
@@ -113,7 +113,7 @@ def test_proposals_are_trained_and_bad_ones_are_kept_as_invalid(small, root):
     assert entangled.cnots == 1
     assert broken.has_failed and "qubit 3" in broken.status and not broken.on_front
     assert "not JSON" in failure and "llm-1.3" in server.asked[1].text
-    assert verify(archive) == [] and "llm-1.3 could not be run" in report.files(archive)["pareto_front.md"]
+    assert faults(archive) == {} and "llm-1.3 could not be run" in report.files(archive)["pareto_front.md"]
 
 
 def test_truth_chance_and_guesses():
@@ -131,7 +131,16 @@ def test_sweeps_as_typed(text):
 
 
 @pytest.mark.parametrize(
-    ("name", "text", "k"), [("H4", "0", 5), ("H4", "nan", 5), ("H4", "", 5), ("H2_2q", "1", 1), ("TFIM_2q", "1", 5)]
+    ("name", "text", "k"),
+    [
+        ("TFIM_4q", "0,5; 1,5", 5),
+        ("TFIM_4q", "0,5 1", 5),
+        ("H4", "0", 5),
+        ("H4", "nan", 5),
+        ("H4", "", 5),
+        ("H2_2q", "1", 1),
+        ("TFIM_2q", "1", 5),
+    ],
 )
 def test_bad_sweeps(name, text, k):
     with pytest.raises(InputError):

@@ -19,6 +19,7 @@ from ledger.lab import Circuit, Gate, PauliSum
 from ledger.lab.ansaetze import build_ansatz
 from ledger.lab.noise import Noise, density_matrix
 from ledger.lab.problems import make_problem
+from ledger.records.errors import LedgerError
 from tests.experiments.runs import run, values
 
 PETERSEN = [[k, (k + 1) % 5] for k in range(5)] + [[k, k + 5] for k in range(5)]
@@ -81,6 +82,13 @@ def test_shallow_circuits_have_a_plateau_for_a_global_cost_only():
     assert narrow["decay_rate"] == approx([0.25] * 2, abs=0.08)  # only the share of idle parameters grows
 
 
+def test_a_gradient_that_is_zero_at_every_size_is_not_one_that_never_decays():
+    problem, arm = {"model": "heisenberg", "lattice": "chain:6", "samples": 3}, {"ansatz": "exchange", "cost": "global"}
+    with pytest.raises(LedgerError, match="no gradient"):
+        run("trainability", problem, arm, metric="decay_rate")
+    assert "decay_rate" not in values("trainability", problem, arm)[0]
+
+
 def test_one_qaoa_layer_cuts_the_known_share_of_a_triangle_free_cubic_graph():
     qaoa, guess = values("qaoa", {"graph": PETERSEN}, {"layers": 1}, {"method": "random"})
     assert qaoa["approximation_ratio"] == approx([15 * (1 / 2 + 1 / (3 * math.sqrt(3))) / 12] * 2)
@@ -129,6 +137,11 @@ def test_qdrift_infidelity_falls_as_one_over_its_gates_and_refitting_helps():
 def test_a_budget_of_gates_is_kept(method):
     _, result, _ = run("trotter", {"lattice": "chain:3"}, {"method": method, "gates": 99}, {"order": 4, "gates": 99})
     assert all(80 <= arm.resources["exponentials"] <= 99 for arm in result.arms.values())
+
+
+def test_commuting_terms_take_one_step_whatever_the_budget():
+    problem = {"model": "maxcut", "lattice": "chain:3"}
+    assert max(values("trotter", problem, {"gates": 10**7}, {"gates": 2})[0]["state_error"]) < 1e-12
 
 
 def test_error_cancellation_is_unbiased_only_for_the_true_noise():

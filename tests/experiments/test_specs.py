@@ -4,10 +4,13 @@ import pytest
 
 from ledger.experiments.family import family
 from ledger.experiments.follow_ups import follow_up
-from ledger.experiments.specs import complete, review
+from ledger.experiments.read import Experiment
+from ledger.experiments.specs import complete, review, setup_of
+from ledger.experiments.validator import was_edited
 from ledger.records.errors import InputError
 from ledger.records.experiment import FAMILIES, Spec
 from ledger.records.settings.experiments import ExperimentSettings
+from tests.capped import capped
 from tests.experiments.runs import reviewed
 
 BUILT_IN = [name for name in FAMILIES if name != "script"]
@@ -53,6 +56,10 @@ def test_each_default_is_complete_and_runs_without_approval(name):
         (("ansatz", {}, {"ansatz": "qasm"}), {}, "name of an OpenQASM file"),
         (("ansatz", {}, {"ansatz": "qasm"}), {"metric": "layers_to_target"}, "no layers to add"),
         (("script",), {}, "needs a Python file"),
+        (("ansatz", {"h": 1, "H": 2}), {}, "h is given twice"),
+        (("tensor-network", {}, {"bond": 8}, {"bond": 2}), {}, "neither uses it. It needs ansatz: truncation"),
+        (("mitigation", {}, {"extrapolation": "richardson"}), {}, "It needs method: zne"),
+        (("qml", {}, {"encoding": "amplitude", "layers": 3}, {"encoding": "amplitude"}), {}, "layers: the arms differ"),
         (("qaoa", {"model": "tfim", "lattice": "chain:4"}), {}, "Z and ZZ"),
         (("qaoa", {}, {"mixer": "xy"}), {}, "`choose`"),
         (("trotter", {}, {"gates": 3}), {}, "one step of order 2"),
@@ -74,6 +81,63 @@ def test_arms_must_match_in_all_but_what_varies():
     assert reviewed("mitigation", {}, {"method": "zne", "extrapolation": "richardson"}, varies="method").faults == []
     alone = Spec(family="ansatz", hypothesis="It works.", candidate={}, predict="lower")
     assert review(alone, ExperimentSettings()).faults == ["there is no baseline"]
+
+
+@pytest.mark.parametrize(
+    ("name", "metric", "limit"),
+    [("ansatz", "layers_to_target", "layers"), ("optimizer", "evaluations_to_target", "budget")],
+)
+def test_a_lower_limit_cannot_win_a_count_to_the_target(name, metric, limit):
+    assert f"need the same {limit}" in reviewed(name, {}, {limit: 1}, {limit: 2}, metric=metric).faults[0]
+    assert follow_up(reviewed(name, {}, {"ansatz": "mps"}, {}, metric=metric).spec, "matched") is None
+
+
+def test_a_random_graph_is_drawn_for_each_seed_however_it_is_spelled():
+    spec = reviewed("qaoa", {"lattice": "Regular: 8×3"}).spec
+    assert spec.id == reviewed("qaoa", {"lattice": "regular:8x3"}).spec.id
+    assert setup_of(spec, None).problem(1).bonds != setup_of(spec, None).problem(2).bonds
+
+
+def test_two_circuit_files_vary_in_their_ansatz(tmp_path):
+    for name in ("a.qasm", "b.qasm"):
+        (tmp_path / name).write_text("OPENQASM 2.0; qreg q[2]; ry(0.3) q[0];")
+    spec = reviewed("ansatz", {"lattice": "chain:2"}, {"ansatz": "a.qasm"}, {"ansatz": "b.qasm"}, folder=tmp_path)
+    assert spec.faults == []
+
+
+def test_a_script_keeps_its_nulls_and_its_files_stay_in_their_folder(tmp_path):
+    def script(**fields):
+        arms = {"method": "zne"}, {"method": None}
+        return reviewed("script", {"noise": None}, *arms, **{"script": "run.py", "folder": folder} | fields).spec
+
+    (folder := tmp_path / "spec").mkdir()
+    for file in (folder / "run.py", folder / "aux.py", tmp_path / "secret.txt"):
+        file.touch()
+    assert (script().problem, script().baseline) == ({"noise": None}, {"method": None})
+    for name, words in [("aux.py", "Windows"), ("../secret.txt", "same folder"), (f"{tmp_path}/run.py", "same folder")]:
+        with pytest.raises(InputError, match=words):
+            script(script=name)
+
+
+def test_a_folder_that_a_person_named_by_date_is_not_taken_for_a_hash():
+    spec = reviewed().spec
+    assert not was_edited(Experiment("depth-20270102", spec, None, None))
+    assert was_edited(Experiment("ansatz-0123abcd", spec, None, None))
+
+
+@pytest.mark.parametrize(
+    ("problem", "arm", "words"),
+    [
+        ("{lattice: 'chain:65'}", "{}", "limited to 64 qubits"),
+        ("{lattice: 'complete:64'}", "{ansatz: hva, layers: 1000}", "limit of 200,000 gates"),
+        ("{model: hubbard, lattice: 'chain:17'}", "{ansatz: uccsd}", "limited to 32 qubits"),
+    ],
+)
+def test_a_spec_past_a_limit_is_refused_in_little_memory(root, problem, arm, words):
+    spec = f"family: ansatz\nhypothesis: Large.\npredict: lower\nproblem: {problem}\ncandidate: {arm}\n"
+    (root / "spec.yaml").write_text(spec)
+    refusal = capped(root, "experiment", "new", "spec.yaml")
+    assert refusal.returncode == 2 and words in refusal.stderr
 
 
 @pytest.mark.parametrize(
@@ -107,6 +171,18 @@ def test_follow_ups_change_one_thing():
 )
 def test_a_larger_follow_up_says_what_it_tests(problem, before, after):
     assert follow_up(reviewed("ansatz", problem, hypothesis=before).spec, "larger").hypothesis == after
+
+
+@pytest.mark.parametrize(
+    ("name", "problem", "expected"),
+    [
+        ("qaoa", {"lattice": "regular:8", "choose": 4}, {"lattice": "regular:10", "choose": 5}),
+        ("ansatz", {"model": "hubbard", "lattice": "chain:3"}, {"lattice": "chain:4", "up": 2, "down": 2}),
+        ("ansatz", {"model": "hubbard", "lattice": "chain:4", "up": 1, "down": 1}, {"up": 1, "down": 1}),
+    ],
+)
+def test_a_larger_follow_up_keeps_its_filling(name, problem, expected):
+    assert expected.items() <= follow_up(reviewed(name, problem).spec, "larger").problem.items()
 
 
 def test_no_follow_up_whose_answer_is_known_beforehand():

@@ -155,9 +155,9 @@ def test_leakage_is_reported_and_text_stays_text():
     assert "baseline's state lies outside the problem's particle sector" in report and "<b>" not in report
 
 
-@given(st.lists(st.floats(-1e90, 1e90), min_size=1, max_size=20), st.booleans(), st.booleans())
-def test_any_numbers_make_a_small_valid_chart(y, log, line):
-    series = Series("a <b> & \x00", range(len(y)), y, [v - abs(v) / 2 for v in y], y, line)
+@given(st.lists(st.floats(-1e90, 1e90), min_size=1, max_size=20), st.booleans())
+def test_any_numbers_make_a_small_valid_chart(y, log):
+    series = Series("a <b> & \x00", range(len(y)), y, [v - abs(v) / 2 for v in y], y)
     svg = chart([series], title="<t>", x_label="x", y_label="y", log_x=log, log_y=log)
     drawing = ElementTree.fromstring(svg)
     assert len(svg) < 6000 and "nan" not in svg and "a <b> & " in [text.text for text in drawing]
@@ -167,6 +167,7 @@ def test_any_numbers_make_a_small_valid_chart(y, log, line):
     ("family", "problem", "arms", "metric", "words"),
     [
         ("trotter", {"lattice": "chain:3", "noise": 0.1}, ({"steps": 8}, {"steps": 6}), None, "lost the state"),
+        ("trotter", {"lattice": "chain:2"}, ({"method": "variational"}, {}), None, "made from the exact state"),
         ("ansatz", {"lattice": "chain:2"}, ({"layers": 3}, {"layers": 2}), None, "too easy"),
         ("ansatz", {"lattice": "chain:4"}, ({"layers": 1}, {"layers": 4}), "cnots", "also less accurate"),
     ],

@@ -8,6 +8,8 @@ import sys
 import pytest
 
 from ledger.experiments.discovery import prediction as science
+from ledger.experiments.discovery.earlier import experiment_rows
+from ledger.experiments.discovery.hamiltonians import named
 from ledger.pipelines import experiments
 from ledger.pipelines.action import PERSON
 from ledger.pipelines.chain.discovery import EXPLORER, NOVELTY, recheck
@@ -20,6 +22,7 @@ from ledger.records.experiment import Spec
 from ledger.records.ids import today
 from ledger.records.settings import Settings
 from ledger.store.git import git
+from tests.experiments.runs import reviewed
 from tests.llm.scripted import Http, ScriptedModel
 
 AUDIT = "02b_novelty_audit"
@@ -95,6 +98,14 @@ def test_experiments_and_the_catalogue_are_rivals(root):
     assert not novelty["indicative"] and any("Tiny (2401.00001)" in one["dominated_by"] for one in novelty["verdicts"])
 
 
+def test_a_search_for_depth_is_a_rival_at_the_depth_where_it_stopped(root):
+    arms = [{"ansatz": name, "layers": 4} for name in ("hamiltonian-variational", "hardware-efficient")]
+    spec = reviewed("ansatz", {"lattice": "chain:3"}, *arms, metric="layers_to_target").spec
+    experiments.run(root, PERSON, experiments.register(root, PERSON, spec).id)
+    rows = experiment_rows(root, named("TFIM_3q"))
+    assert len(rows) == 2 and all(row.energy_error_ha < 0.035 and row.params < 12 for row in rows)
+
+
 def test_an_archive_from_elsewhere(root, tmp_path):
     rows = [
         {"label": "UCCSD", "source": "baseline", "energy_ha": -1.1, "params": 3, "ops": 90, "cnots": 40, "note": "x"},
@@ -108,6 +119,9 @@ def test_an_archive_from_elsewhere(root, tmp_path):
     file.write_text(json.dumps({"rows": rows * 2}))
     with pytest.raises(InputError, match="two rows are labelled 'UCCSD'"):
         run(root, "two", [NOVELTY], pareto_archive=file)
+    file.write_text(json.dumps({"rows": [{"label": str(k), "source": "llm"} for k in range(1001)]}))
+    with pytest.raises(InputError, match="the limit is 1,000"):
+        run(root, "three", [NOVELTY], pareto_archive=file)
 
 
 def test_a_model_proposes_and_advises_but_cannot_change_a_verdict(root):

@@ -99,7 +99,7 @@ def test_an_experiment_from_spec_to_report_and_what_check_then_catches(root, cli
         file.write_text(honest)
 
     git(tmp_path, "clone", "-q", "--depth=1", root.as_uri(), "shallow")
-    assert experiments.check_experiments(tmp_path / "shallow", None, recompute=False) == []
+    assert experiments.check_experiments(tmp_path / "shallow", [id], recompute=False) == []
     assert cli("-C", tmp_path / "shallow", "experiment", "show", id, "--json")["registered_first"] == "unknown"
 
     forge(root, id, "energy_error")

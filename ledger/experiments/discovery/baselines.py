@@ -54,12 +54,10 @@ def _layered(method: str, trainer: Trainer) -> dict[int, Fit]:
     else:
         if trainer.left <= 0 or not reaches(layers, trainer.left):
             return fits
-    while (
-        layers > 1
-        and trainer.left > 0
-        and reaches(layers := layers - 1, trainer.left // 2 if layers > 2 else trainer.left)
-    ):
-        pass
+    while layers > 1 and trainer.left > 0:
+        layers -= 1
+        if not reaches(layers, trainer.left // 2 if layers > 2 else trainer.left):
+            break
     if trainer.left > 0 and fits[layers].error > trainer.system.target:
         reaches(layers, trainer.left)
     return dict(sorted(fits.items()))

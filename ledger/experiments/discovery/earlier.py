@@ -6,12 +6,13 @@ from pathlib import Path
 
 from ledger.experiments.discovery.hamiltonians import Named
 from ledger.experiments.discovery.verify import faults, measure
-from ledger.experiments.read import Experiment, read_experiments
+from ledger.experiments.listing import summaries
+from ledger.experiments.read import read_experiment
 from ledger.experiments.specs import arm_of, setup_of
-from ledger.experiments.trained import TrainedArm, reach
+from ledger.experiments.trained import reach
 from ledger.records.archive import Archive, Row
-from ledger.records.experiment import PARAMETERS_FILE, Parameters
-from ledger.store.read import find, read_record
+from ledger.records.experiment import PARAMETERS_FILE, Parameters, Spec
+from ledger.store.read import find, read_record, readable
 from ledger.store.runs import read_run
 
 
@@ -32,29 +33,28 @@ def earlier_searches(
             yield archive, [row.model_copy(update=source | {"label": f"{run.id}/{row.label}"}) for row in rows]
 
 
-def experiment_rows(root: Path, system: Named) -> Iterator[Row]:
+def experiment_rows(root: Path, system: Named) -> list[Row]:
     """The best seed of each arm that trained a circuit on this very Hamiltonian, measured afresh."""
-    for experiment in read_experiments(root):
-        if not (experiment.result and experiment.verified and _is_about(experiment, system)):
-            continue
-        stored = read_record(root, f"{experiment.folder}/{PARAMETERS_FILE}", Parameters).arms
-        for side, result in experiment.result.arms.items():
-            arm, errors = arm_of(experiment.spec, side), result.values["energy_error"]
-            angles = stored[side][errors.index(min(errors))] if stored.get(side) else {}
-            if isinstance(arm, TrainedArm) and "parameters" in angles and not experiment.spec.files:
-                fields = measure(
-                    system, reach(setup_of(experiment.spec, None), arm, 0, angles).ansatz.circuit, angles["parameters"]
-                )
-                yield Row(label=f"{experiment.id}/{side}", source="ledger", citation=experiment.id, **fields)
+    ids = [one.id for one in summaries(root) if one.verified and one.family in ("ansatz", "optimizer")]
+    return [row for rows in readable(ids, lambda id: list(_rows(root, id, system))) for row in rows]
 
 
-def _is_about(experiment: Experiment, system: Named) -> bool:
+def _rows(root: Path, id: str, system: Named) -> Iterator[Row]:
+    experiment = read_experiment(root, id)
+    if not experiment.result or not _is_about(experiment.spec, system):
+        return
+    stored = read_record(root, f"{experiment.folder}/{PARAMETERS_FILE}", Parameters).arms
+    for side, result in experiment.result.arms.items():
+        if seeds := list(zip(result.values.get("energy_error", ()), stored.get(side, ()), strict=False)):
+            angles = min(seeds, key=lambda seed: seed[0])[1]
+            circuit = reach(setup_of(experiment.spec, None), arm_of(experiment.spec, side), 0, angles).ansatz.circuit
+            fields = measure(system, circuit, angles["parameters"])
+            yield Row(label=f"{id}/{side}", source="ledger", citation=id, **fields)
+
+
+def _is_about(spec: Spec, system: Named) -> bool:
     """Names are compared first, so that no large or foreign problem is built."""
-    spec, ours = experiment.spec, system.spec or {}
-    if spec.family not in ("ansatz", "optimizer") or not ours:
-        return False
-    if any(
-        str(spec.problem.get(key)).lower() != str(ours.get(key)).lower() for key in ("model", "lattice", "molecule")
-    ):
+    ours, names = system.spec or {}, ("model", "lattice", "molecule")
+    if spec.files or not ours or any(spec.problem.get(key) != ours.get(key) for key in names):
         return False
     return setup_of(spec, None).problem().settings | {"seed": 0} == system.problem.settings | {"seed": 0}

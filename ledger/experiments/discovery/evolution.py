@@ -13,7 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ledger.experiments.discovery.fitting import EXACT, Fit, Trainer
+from ledger.experiments.discovery.fitting import Fit, Trainer
+from ledger.experiments.discovery.hamiltonians import EXACT
 from ledger.experiments.discovery.symmetry import Space, lowest_basis_state, tapered
 from ledger.lab import Circuit, Gate
 
@@ -23,6 +24,7 @@ TEMPERATURE = 0.15  # of the logarithm of the error, when a niche's walker takes
 ISLAND = 25_000  # evaluations, after which a fresh population gains more than an old one
 ISLANDS_SHARE = 0.7
 TRIES = 10  # angles tried for a new link
+MOVES = ("add", "add", "add-twice", "drop", "drop", "replace", "replace", "move", "shake")
 
 
 class Link(NamedTuple):
@@ -115,7 +117,7 @@ class _Population:
             weights = np.array([0.03 + 0.5 ** abs(size - focus + 0.5) for size in sizes])
             size = sizes[self.rng.choice(len(sizes), p=weights / weights.sum())]
             parent = (self.best if self.rng.random() < 0.2 else self.walkers)[size]
-            self._try(*self._mutated(parent), min(focus + BEYOND, MAX_LINKS))
+            self.breed(*self._mutated(parent), min(focus + BEYOND, MAX_LINKS))
 
     @property
     def is_on_target(self) -> bool:
@@ -136,7 +138,8 @@ class _Population:
             )
             self.admit(genome := _with_angles(child, self.space, angles, max(error, EXACT)))
 
-    def _try(self, child: Genome, new: int | None, most: int) -> None:
+    def breed(self, child: Genome, new: int | None, most: int) -> None:
+        """Train a child of at most `most` links, and admit it if it is good enough. `new` is as `_mutated` gives it."""
         size = len(child.links)
         if size > most:
             self.trainer.spent += 1
@@ -175,16 +178,13 @@ class _Population:
         return Genome(parent.turns, tuple(links)), place if move in ("add", "replace") else None
 
 
-MOVES = ("add", "add", "add-twice", "drop", "drop", "replace", "replace", "move", "shake")
-
-
 def _founded(trainer: Trainer, space: Space, others: Iterable[Genome] = ()) -> _Population:
     """A population that starts from the best product state near the lowest basis state."""
     hamiltonian, population = trainer.system.problem.hamiltonian, _Population(trainer, space)
     state = lowest_basis_state(hamiltonian)
     for control, target in reversed(space.tail):
         state ^= (state >> control & 1) << target
-    population._try(Genome(tuple(math.pi * (state >> q & 1) for q in range(hamiltonian.qubits))), None, 0)
+    population.breed(Genome(tuple(math.pi * (state >> q & 1) for q in range(hamiltonian.qubits))), None, 0)
     for genome in others:
         population.admit(genome)
     return population

@@ -8,8 +8,8 @@ import numpy as np
 
 from ledger.experiments.discovery import baselines
 from ledger.experiments.discovery.evolution import search
-from ledger.experiments.discovery.fitting import EXACT, Fit, Trainer
-from ledger.experiments.discovery.hamiltonians import Named
+from ledger.experiments.discovery.fitting import Fit, Trainer
+from ledger.experiments.discovery.hamiltonians import EXACT, Named
 from ledger.experiments.discovery.proposals import propose
 from ledger.experiments.discovery.pruning import pruned
 from ledger.experiments.discovery.verify import measure

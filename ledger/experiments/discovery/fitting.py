@@ -9,11 +9,10 @@ import numpy as np
 from scipy.linalg.blas import ddot, dsymv, dsyr2
 
 from ledger import lab
-from ledger.experiments.discovery.hamiltonians import Named
+from ledger.experiments.discovery.hamiltonians import EXACT, Named
 from ledger.lab import Circuit
 from ledger.lab.ansaetze import Ansatz
 
-EXACT = 1e-10  # an error this small is rounding
 _WINDOW = 8  # iterations over which progress is judged
 _AGREEING = 8  # restarts that must end at the best energy before the rest are spared
 

@@ -17,7 +17,7 @@ from ledger.lab.problems import Problem, make_problem
 from ledger.llm import LanguageModel, ModelError, ReplyError, Shape
 from ledger.records.archive import Prediction, Predictions
 from ledger.records.errors import InputError
-from ledger.records.markdown import escape, one_line, table
+from ledger.records.markdown import escape, join_blocks, one_line, table
 
 MAX_POINTS = 20
 GUESSES = ("chance", "hartree_fock", "perturbation")
@@ -70,6 +70,8 @@ def read_sweep(system: Named, text: str, k: int) -> Sweep:
     if not system.spec:
         raise InputError(f"--geometry-sweep: {system.id} has no setting to sweep. Use H2.")
     listed = re.sub(r"^\w+\s*=|\s*(?:Å|Å|A|angstroms?)\s*$", "", text.strip().replace("−", "-"), flags=re.IGNORECASE)
+    if "." not in listed and re.search(r"\d,\d", listed) and re.search(r"\d[;\s]+-?\d|\d, +-?\d", listed):
+        raise InputError(f"--geometry-sweep: {text!r:.60} may have decimal commas. Write 0.5,1.0 and not 0,5; 1,0.")
     try:
         values = tuple(dict.fromkeys(float(word) for word in re.split(r"[,;\s]+", listed.strip(" ,[]"))))
     except ValueError as error:
@@ -171,7 +173,7 @@ def page(results: dict[str, Any]) -> str:
         return ["no answer" if value is None else f"{value:.3f}" for value in values]
 
     rows = [(row["geometry"], *cells([row[f"{name}_overlap"] for name in means])) for row in results["results"]]
-    blocks = [
+    return join_blocks(
         f"# Predictions for {escape(results['hamiltonian_id'])}",
         f"The overlap of each guess with the {results['k']} largest amplitudes of the exact ground state.",
         table(("Point", *map(escape, means)), [*rows, ("Mean", *cells(list(means.values())))]),
@@ -179,5 +181,4 @@ def page(results: dict[str, Any]) -> str:
         "own energy, and the perturbation guess by their first-order amplitude. A model shows knowledge only where it "
         "beats these, and the points of one sweep are not independent trials.",
         "\n".join(f"- {escape(line)}" for line in results["falsifiability_constraints_enforced"]),
-    ]
-    return "\n\n".join(blocks) + "\n"
+    )

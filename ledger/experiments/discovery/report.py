@@ -1,11 +1,11 @@
 """An archive as a page, a plot and a circuit file."""
 
-from ledger.experiments.discovery.hamiltonians import named
+from ledger.experiments.discovery.hamiltonians import EXACT, named
 from ledger.lab import Circuit
 from ledger.lab.qasm import to_qasm
 from ledger.plots import Series, chart
 from ledger.records.archive import Archive, Row
-from ledger.records.markdown import count, escape, table
+from ledger.records.markdown import count, escape, join_blocks, table
 
 METHOD = (
     "An evolutionary search adds, moves and drops CNOTs between RY rotations, keeping the best circuit for each number "
@@ -81,7 +81,7 @@ def files(archive: Archive) -> dict[str, str]:
     assert best
     return {
         "archive.json": archive.text(),
-        "pareto_front.md": "\n\n".join(blocks) + "\n",
+        "pareto_front.md": join_blocks(*blocks),
         "pareto_front.svg": chart(series, **labels, log_x=max(span) > 100, log_y=True),
         "best.qasm": to_qasm(Circuit.from_gates(system.problem.qubits, best.circuit or ()), best.parameters or ()),
     }
@@ -93,4 +93,4 @@ def _measured(archive: Archive, method: str) -> list[Row]:
 
 def _cells(row: Row) -> tuple[object, ...]:
     error = row.energy_error_ha or 0
-    return row.label, f"{error:.2e}" if error > 1e-10 else "&lt; 1e-10", row.cnots, row.ops, row.params
+    return row.label, f"{error:.2e}" if error > EXACT else f"&lt; {EXACT:g}", row.cnots, row.ops, row.params

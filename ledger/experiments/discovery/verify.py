@@ -36,11 +36,6 @@ def faults(archive: Archive) -> dict[str, str]:
     return {row.label: fault for row in archive.rows if (fault := _fault(row, system, archive.e_exact_ha))}
 
 
-def verify(archive: Archive) -> list[str]:
-    """One line for each row that does not recompute."""
-    return [f"{label}: {fault}." for label, fault in faults(archive).items()]
-
-
 def _fault(row: Row, system: Named | None, exact: float | None) -> str | None:
     if system and row.circuit is not None and row.parameters is not None:
         try:

@@ -59,7 +59,7 @@ FAMILY = Family(
     arm=TrainedArm,
     metrics=ENERGY_METRICS
     | SIZE_METRICS
-    | {"layers_to_target": Metric("depth to reach the target", "lower", 0.5, follows_path=True)},
+    | {"layers_to_target": Metric("depth to reach the target", "lower", 0.5, limit="layers")},
     axes=lambda _: Axes("evaluations", "energy error", log_x=True),
     run=run,
     seconds=seconds,

@@ -71,7 +71,7 @@ FAMILY = Family(
     conditions=Conditions,
     arm=Arm,
     metrics=ENERGY_METRICS
-    | {"evaluations_to_target": Metric("number of circuits to reach the target", "lower", 10, follows_path=True)},
+    | {"evaluations_to_target": Metric("number of circuits to reach the target", "lower", 10, limit="budget")},
     axes=lambda _: Axes("circuits run", "energy error", log_x=True),
     run=run,
     seconds=seconds,

@@ -154,8 +154,8 @@ def run(setup: Setup, arm: Arm, seed: int, stored: Stored | None) -> Trial:
     feasible = np.bitwise_count(np.arange(costs.size)) == choose if choose else np.ones(costs.size, bool)
     if arm.method == "qaoa":
         stored = stored or _train(setup, arm, seed)
-        if len(stored["parameters"]) != 2 * arm.layers:
-            raise InputError(f"the stored angles are not those of {arm.layers} layers")
+        if len(stored["parameters"]) != 2 * arm.layers or stored["evaluations"][0] > arm.budget:
+            raise InputError("the stored training does not fit the arm's layers and budget")
         landscape = _landscape(setup, _encoded(setup, arm, seed), arm, arm.layers, seed)
         chances = landscape[1](np.array(stored["parameters"]))
         resources = {"parameters": 2.0 * arm.layers, "evaluations": stored["evaluations"][0]}

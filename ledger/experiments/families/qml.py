@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 from pydantic import Field
@@ -36,6 +36,11 @@ class Arm(Options):
     model: Literal["quantum-kernel", "projected-kernel", "variational", "rbf-svm", "mlp", "logistic"] = "quantum-kernel"
     encoding: Literal["zz", "angle", "amplitude"] = "zz"
     layers: Layers = 2
+
+    def in_use(self) -> dict[str, Any]:
+        """An amplitude encoding is not repeated, so a kernel on it has no layers."""
+        unlayered = self.encoding == "amplitude" and self.model in _KERNELS
+        return {key: value for key, value in super().in_use().items() if key != "layers" or not unlayered}
 
 
 @lru_cache(maxsize=1)

@@ -22,6 +22,10 @@ class Anything(Options):
 
     model_config = ConfigDict(extra="allow")
 
+    def in_use(self) -> dict[str, Any]:
+        """All of them: to a script, null may be a setting."""
+        return self.model_dump()
+
 
 @lru_cache(maxsize=1)
 def _load(path: Path) -> Callable[..., Any]:
@@ -44,7 +48,7 @@ def run(setup: Setup, arm: Anything, seed: int, stored: Stored | None) -> Trial:
     named = answer if isinstance(answer, Mapping) else {setup.metric: answer}
     try:
         return Trial({str(name): float(value) for name, value in named.items()})
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise LedgerError(f"run() must return a number or a dict of numbers, not {answer!r:.100}") from error
 
 

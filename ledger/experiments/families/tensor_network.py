@@ -19,6 +19,7 @@ from ledger.experiments.family import (
 )
 from ledger.experiments.trained import (
     ENERGY_METRICS,
+    SMALLEST_SHOWN,
     AnyAnsatz,
     TrainedArm,
     errors,
@@ -92,7 +93,7 @@ def run(setup: Setup, arm: Arm, seed: int, stored: Stored | None) -> Trial:
     for bond in np.unique(np.geomspace(1, arm.bond, 6).round()).astype(int).tolist():
         state, size = truncate(ground_vector(problem), _order(problem, arm.order, seed), bond)
         values = errors(problem, problem.hamiltonian.expectation(state))
-        curve.append((bond, max(values["energy_error"], 1e-10)))
+        curve.append((bond, max(values["energy_error"], SMALLEST_SHOWN)))
     values |= {"parameter_count": size, "energy_floor": exact(problem, True)}
     return Trial(
         values | ({"leakage": leakage(problem, state)} if problem.particles else {}), {"parameters": size}, curve
@@ -134,4 +135,5 @@ FAMILY = Family(
     seconds=seconds,
     match=match_layers,
     export=export,
+    oracle={"ansatz": "truncation"},
 )

@@ -9,13 +9,24 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import Field
 
-from ledger.experiments.family import Axes, Family, Layers, Metric, NoiseLevel, Options, Setup, Trial, resized
+from ledger.experiments.family import (
+    SIZED_LATTICE,
+    Axes,
+    Family,
+    Layers,
+    Metric,
+    NoiseLevel,
+    Options,
+    Setup,
+    Trial,
+    resized,
+)
 from ledger.experiments.trained import FixedAnsatz, ansatz_of, cnots, match_layers, noisy_seconds, sweep_seconds
 from ledger.lab import Circuit, PauliSum
 from ledger.lab.noise import Noise, noisy_energy
 from ledger.lab.problems import Problem
 from ledger.lab.training import energy_cost
-from ledger.records.errors import InputError
+from ledger.records.errors import InputError, LedgerError
 from ledger.records.experiment import Stored
 
 _STEP = 1e-4
@@ -64,12 +75,12 @@ def _cost(problem: Problem, name: str) -> PauliSum:
 @lru_cache(maxsize=2)
 def _sizes(setup: Setup) -> list[Setup]:
     """The problem on 4 or 5 sites and then two more at a time. Noise is costly, so it gets these only when needed."""
-    lattice = setup.problem().lattice
-    if not lattice or (setup.conditions.noise and setup.metric != "decay_rate"):
+    shape = SIZED_LATTICE.fullmatch(lattice := str(setup.system.get("lattice")))
+    if not shape or (setup.conditions.noise and setup.metric != "decay_rate"):
         return [setup]
-    degree = int(str(setup.system.get("lattice")).partition("x")[2] or 0)
-    smaller = [resized(setup.system, sites) for sites in range(lattice.sites - 2, max(3, degree), -2)]
-    return [*(replace(setup, system=system) for system in smaller[::-1] if system), setup]
+    counts = range(int(shape[2]) - 2, max(3, int(shape[3] or 0)), -2)
+    lattices = (lattice.replace(shape[2], str(sites), 1) for sites in reversed(counts))
+    return [*(replace(setup, system=resized(setup.system, name)) for name in lattices), setup]
 
 
 def run(setup: Setup, arm: Arm, seed: int, stored: Stored | None) -> Trial:
@@ -81,9 +92,11 @@ def run(setup: Setup, arm: Arm, seed: int, stored: Stored | None) -> Trial:
         variance = gradient_variance(ansatz.circuit, _cost(problem, arm.cost), points, noise, seed)
         curve.append((problem.qubits, max(variance, _ZERO)))
     values = {"gradient_variance": variance}
-    if len(curve) > 1:
-        qubits, variances = zip(*curve, strict=True)
+    qubits, variances = zip(*curve, strict=True)
+    if len(curve) > 1 and min(variances) > _ZERO:
         values["decay_rate"] = -float(np.polyfit(qubits, np.log2(variances), 1)[0])
+    elif setup.metric == "decay_rate":
+        raise LedgerError(f"{arm.ansatz} has no gradient of the {arm.cost} cost at all, and so no rate of decay")
     resources: dict[str, float] = {"parameters": ansatz.circuit.parameter_count, "CNOTs": cnots(ansatz.circuit)}
     return Trial(values, resources, curve if len(curve) > 1 else ())
 

@@ -88,7 +88,7 @@ def _size(problem: Problem, arm: Arm) -> int:
         two = 2 * one
     if arm.gates < one:
         raise InputError(f"gates: one step of order {arm.order} takes {one} exponentials.")
-    return 1 + (arm.gates - one) // max(two - one, 1)
+    return 1 + (arm.gates - one) // (two - one) if two > one else 1  # the steps of one commuting group merge
 
 
 def _preparation(qubits: int, name: str, seed: int) -> Circuit:
@@ -228,5 +228,6 @@ FAMILY = Family(
     run=run,
     seconds=seconds,
     match=_match,
+    oracle={"method": "variational"},
     noisy={"noise": 0.001},  # a formula has hundreds of CNOTs
 )

@@ -212,7 +212,7 @@ def _earlier(chain: Chain, context: Context, archive: Archive) -> list[Row]:
     system = known(archive.hamiltonian_id)
     if not chain.root or not system or abs(system.exact - (archive.e_exact_ha or system.exact)) > 1e-5:
         return []
-    rows = list(experiment_rows(chain.root, system))
+    rows = experiment_rows(chain.root, system)
     for runs in ["runs/*/*"] + [f"{AUDITS}/*"] * (not chain.public):
         pattern = f"{runs}/02_explorer/{ARCHIVE}"
         for other, front in earlier_searches(chain.root, pattern, system, context.run.started, chain.public):
