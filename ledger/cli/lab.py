@@ -34,6 +34,7 @@ _PROBLEM = {
     "geometry": "Atoms in ångströms, as in 'H 0 0 0; H 0 0 0.74'. Needs the chem extra.",
     "file": "A Hamiltonian as Qiskit or OpenFermion text, or FCIDUMP.",
 }
+_CHANNELS = "depolarising (one-qubit gates), depolarising_two (two-qubit gates), damping, dephasing or readout"
 _OPTIONS = [
     *(click.option(f"--{name}", help=text) for name, text in _PROBLEM.items()),
     click.option("--set", "settings", multiple=True, metavar="KEY=VALUE", help="A setting, such as h=1. Repeatable."),
@@ -79,7 +80,7 @@ def exact(whole_space: bool, **options: Any) -> None:
 @click.option("--budget", type=int, help="Evaluations for each start.")
 @click.option("--starts", type=int, help="Starting points, of which the best is kept.")
 @click.option("--shots", type=int, help="Measurements for each energy that the optimiser sees.")
-@click.option("--noise", multiple=True, metavar="KEY=RATE", help="A noise channel, such as depolarising=0.001.")
+@click.option("--noise", multiple=True, metavar="KEY=RATE", help=f"A noise channel: {_CHANNELS}. Repeatable.")
 def vqe(noise: tuple[str, ...], **options: Any) -> None:
     """The lowest energy that a trained circuit reaches, with all that is needed to recompute it.
 
@@ -119,7 +120,7 @@ def _solve(
 
 def _split(options: tuple[str, ...]) -> list[str]:
     """One option may hold several settings: "u=1 up=4" or "u=1,up=4"."""
-    return [part for text in options for part in re.split(r"[\s,;]+(?=\w+\s*=)", text.strip()) if part]
+    return [part for text in options for part in re.split(r"[\s,;]+(?=[\w-]+\s*=)", text.strip()) if part]
 
 
 def _pairs(texts: list[str]) -> dict[str, str]:
@@ -135,11 +136,12 @@ def _pairs(texts: list[str]) -> dict[str, str]:
 
 
 def _noise(options: tuple[str, ...]) -> Noise | None:
-    rates, channels = _pairs(_split(options)), [field.name for field in dataclasses.fields(Noise)]
+    rates = _pairs(_split(options))
     try:
-        return Noise(**{key.replace("izing", "ising"): float(rate) for key, rate in rates.items()}) if rates else None
+        named = {key.replace("izing", "ising").replace("-", "_"): float(rate) for key, rate in rates.items()}
+        return Noise(**named) if named else None
     except (TypeError, ValueError) as error:
-        raise InputError(f"noise: expected a rate from 0 to 1 for any of {', '.join(channels)} ({error}).") from error
+        raise InputError(f"noise: expected a rate from 0 to 1 for {_CHANNELS}, not {' '.join(options)!r}.") from error
 
 
 def _progress(line: str) -> None:

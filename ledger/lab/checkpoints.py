@@ -6,6 +6,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,27 +20,44 @@ def fingerprint(value: object) -> str:
     return hashlib.sha256(repr(value).encode()).hexdigest()[:32]
 
 
-def save(path: Path, write: Callable[[Path], object]) -> None:
+def save(path: Path, *parts: bytes | memoryview) -> None:
     """Replaces the file whole or not at all. A full or read-only disk is reported, and does not end the job."""
-    part = path.with_name(f"{os.getpid()}-{path.name}")
+    draft, digest = path.with_name(f"{os.getpid()}-{path.name}"), hashlib.sha256()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write(part)
-        part.replace(path)
+        with draft.open("wb") as file:
+            for part in parts:
+                file.write(part)
+                digest.update(part)
+            file.write(digest.digest())
+        draft.replace(path)
     except OSError as error:
+        discard(draft)
         logging.getLogger(__name__).warning("No checkpoint was saved in %s: %s.", path.parent, error.strerror)
 
 
+def load(path: Path) -> memoryview | None:
+    """The parts that were saved, joined. None if they never were, or if any byte has changed since."""
+    with suppress(OSError):
+        data = memoryview(path.read_bytes())
+        if hashlib.sha256(data[:-32]).digest() == data[-32:]:
+            return data[:-32]
+    return None
+
+
+def discard(path: Path) -> None:
+    """Removes the file if it can. Windows refuses while another process reads it."""
+    with suppress(OSError):
+        path.unlink()
+
+
 def save_json(path: Path, value: object) -> None:
-    save(path, lambda part: part.write_text(json.dumps(value), encoding="utf-8"))
+    save(path, json.dumps(value).encode())
 
 
 def load_json(path: Path) -> Any:
-    """None if it was never saved, or is damaged."""
-    try:
-        return json.loads(path.read_bytes())
-    except (OSError, ValueError):
-        return None
+    data = load(path)
+    return json.loads(bytes(data)) if data else None
 
 
 class Journal:

@@ -13,6 +13,9 @@ from numpy.typing import ArrayLike, NDArray
 from ledger.lab.gates import Gate
 from ledger.records.errors import InputError
 
+NORM_TOLERANCE = 1e-6  # admits a state that was saved in single precision
+MAX_FILE_QUBITS = 10_000  # in a circuit or Hamiltonian that is read from text
+
 
 def check_qubit_count(qubits: object) -> int:
     """Raises InputError unless this is a positive whole number."""

@@ -3,11 +3,9 @@
 import math
 import time
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
-from zipfile import BadZipFile
 
 import numpy as np
 
@@ -15,9 +13,9 @@ from ledger.lab import checkpoints
 from ledger.lab.fermions import Encoding
 from ledger.lab.lattices import sublattice
 from ledger.lab.memory import require_memory
-from ledger.lab.paulis import PauliSum
+from ledger.lab.paulis import PauliSum, signs
 from ledger.lab.problems import EXCHANGE_MODELS, Problem
-from ledger.lab.sectors import Basis, Sector, SmallMatrix, by_flip, dimension, signs
+from ledger.lab.sectors import Basis, Sector, SmallMatrix, dimension
 from ledger.records.errors import InputError, LedgerError
 
 if TYPE_CHECKING:
@@ -70,14 +68,13 @@ def ground_state(
     sectors = _sectors(problem, whole_space)
     size = max(dimension(n, sector) for sector in sectors)
     tables = 64 * len(hamiltonian) << (n + 1) // 2
-    require_memory(
-        (48 if hamiltonian.is_real else 80) * size + tables + (with_state * 32 << n), f"The ground state of {n} qubits"
-    )
+    vectors = (48 if hamiltonian.is_real else 80) * size + (32 << n if with_state else 0)
+    require_memory(vectors + tables, f"The ground state of {n} qubits")
     if n > MAX_QUBITS:
         raise InputError(f"Exact energies are limited to {MAX_QUBITS} qubits, and this problem has {n}.")
     tolerance = TOLERANCE * sum(abs(c) for c, x, z in hamiltonian.masks if x or z)
     mask = _sign_rule(problem)
-    small = alone and size * len(by_flip(hamiltonian)) < SMALL_MATRIX
+    small = alone and size * len(hamiltonian.by_flip()) < SMALL_MATRIX
 
     def solve(sector: Sector) -> GroundState:
         basis = Basis(n, sector)
@@ -89,7 +86,7 @@ def ground_state(
             vector = np.random.default_rng(0).random(basis.size) - 0.5 if mask is None else signs(basis.states(), mask)
             return np.asarray(vector / np.linalg.norm(vector), dtype=operator.dtype)
 
-        path = checkpoint and checkpoint / f"{checkpoints.fingerprint((hamiltonian, sector))}.npz"
+        path = checkpoint and checkpoint / f"{checkpoints.fingerprint((hamiltonian, sector))}.lanczos"
         found, weights = _lanczos(operator, start, tolerance, path, progress)
         found = replace(found, method="enumeration") if hamiltonian.is_diagonal else found
         if not with_state:
@@ -183,17 +180,16 @@ def _lanczos(
 ) -> tuple[GroundState, np.ndarray]:
     """The lowest level, and its weights on the Lanczos vectors. These stay orthogonal enough until it converges."""
     pair, alphas, betas = [np.zeros(operator.diagonal.size, operator.dtype), start()], [], []
-    if path:
-        with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as saved:
-            previous, current, diagonal, beside = saved.values()
-            pair, alphas, betas = [previous, current], diagonal.tolist(), beside.tolist()
+    if path and (saved := checkpoints.load(path)):
+        pair[0][:], pair[1][:] = np.frombuffer(saved, operator.dtype, 2 * pair[0].size).reshape(2, -1)
+        alphas, betas = np.frombuffer(saved, offset=2 * pair[0].nbytes).reshape(2, -1).tolist()
+        del saved  # as large as the two vectors
     due = time.monotonic() + checkpoints.SAVE_SECONDS
     for alpha, beta in _recurrence(operator, pair, betas[-1] if betas else 0.0):
         alphas.append(alpha)
         betas.append(beta)
-        if (
-            len(alphas) % 8 and beta > tolerance and 100 < pair[0].size < 10**5
-        ):  # the test would cost more than the step
+        test_is_dear = 100 < pair[0].size < 10**5  # the test of convergence then costs more than a step
+        if test_is_dear and len(alphas) % 8 and beta > tolerance:
             continue
         values, vectors = _tridiagonal(alphas, betas[:-1])
         energy, residual = float(values[0]), float(abs(beta * vectors[-1, 0]))
@@ -202,12 +198,12 @@ def _lanczos(
         if time.monotonic() > due:
             paused = time.monotonic()
             if path:
-                checkpoints.save(path, lambda part: np.savez(part, *pair, alphas, betas))
+                checkpoints.save(path, *(array.data for array in (*pair, np.array([alphas, betas]))))
             if progress:
                 progress(len(alphas), energy, residual)
             due = time.monotonic() + checkpoints.SAVE_SECONDS + 10 * (time.monotonic() - paused)
-    if path and path.exists():
-        path.unlink()
+    if path:
+        checkpoints.discard(path)
     if residual > tolerance:
         raise LedgerError(f"Lanczos did not converge in {MAX_STEPS} steps: {energy:.10g} with residual {residual:.1e}.")
     return GroundState(energy, "lanczos", residual, pair[0].size, len(alphas)), vectors[:, 0]

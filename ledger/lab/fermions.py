@@ -10,6 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ledger.lab.memory import require_memory
 from ledger.lab.paulis import PauliSum
 
 MAPPINGS: dict[str, Callable[[int], int]] = {  # the first mode of qubit k's run
@@ -54,6 +55,7 @@ class Encoding:
         total: dict[tuple[int, int], complex] = {}
         for coefficients, rows in products:
             modes = np.asarray(rows, dtype=np.int64)
+            require_memory(200 * len(modes) << modes.shape[1], f"Mapping {self.modes} modes to qubits")
             value = np.asarray(coefficients, dtype=complex)[None, :]
             x, z = np.zeros(len(modes), np.int64), np.zeros((1, len(modes)), np.int64)
             # A ladder operator is X^flip (Z^parity[j] ± Z^parity[j + 1]) / 2; products are kept in the order X^x Z^z.

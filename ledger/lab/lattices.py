@@ -96,7 +96,7 @@ def read_graph(path: Path) -> Lattice:
     """An edge list: one `i j` or `i j weight` a line, apart by spaces or commas; `#` starts a comment."""
     rows = {}
     for number, line in enumerate(read_text(path).split("\n"), 1):
-        text = re.sub(r"\{(?:'weight': ([^}]*))?\}", lambda found: found[1] or "1", line)  # as NetworkX writes it
+        text = re.sub(r"\{(?:'weight': ([^{}]*))?\}", lambda found: found[1] or "1", line)  # as NetworkX writes it
         text = text.partition("#")[0].strip()
         separator = ";" if ";" in text else None if re.search(r"\d\s+[-\d]", text) or "," not in text else ","
         if fields := text.rstrip(",; \t"):

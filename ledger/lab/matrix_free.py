@@ -8,8 +8,8 @@ import numpy as np
 from numba import njit
 from numpy.typing import DTypeLike
 
-from ledger.lab.paulis import PauliSum
-from ledger.lab.sectors import Basis, Flips, by_flip, signs
+from ledger.lab.paulis import Flips, PauliSum, signs
+from ledger.lab.sectors import Basis
 
 
 class MatrixFree:
@@ -17,7 +17,7 @@ class MatrixFree:
 
     def __init__(self, hamiltonian: PauliSum, basis: Basis) -> None:
         self.dtype = np.dtype(float if hamiltonian.is_real else complex)
-        groups = by_flip(hamiltonian)
+        groups = hamiltonian.by_flip()
         self.diagonal, tables = np.zeros(basis.size), _tables(basis, {0: groups.pop(0)}, np.dtype(float))
         _step(self.diagonal, np.ones(basis.size), np.zeros(basis.size), 0.0, *tables)
         self._tables = _tables(basis, groups, self.dtype)

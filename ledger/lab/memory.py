@@ -16,7 +16,7 @@ def available_memory() -> int:
     available = int(psutil.virtual_memory().available)
     for limit in _CONTAINER_LIMITS:
         with suppress(OSError, ValueError):  # no such file, or "max"
-            available = min(available, int(limit.read_text()) - psutil.Process().memory_info().rss)
+            available = min(available, int(limit.read_bytes()) - psutil.Process().memory_info().rss)
     with suppress(AttributeError):  # psutil reads these on Linux only
         process = psutil.Process()
         held = process.memory_info()

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ledger.lab.paulis import MAX_COEFFICIENT
 from ledger.records.errors import InputError, LedgerError
 from ledger.records.text import read_text
 
@@ -43,9 +44,8 @@ class Integrals:
     def active_space(self, frozen: int, active: int | None) -> "Integrals":
         """Keeps the first `frozen` orbitals doubly filled, and the next `active` (default: all) free."""
         stop = len(self.one) if active is None else frozen + active
-        if not 0 <= frozen <= min(self.up, self.down) or not max(self.up, self.down, frozen + 1) <= stop <= len(
-            self.one
-        ):
+        least = max(self.up, self.down, frozen + 1)
+        if not (0 <= frozen <= min(self.up, self.down) and least <= stop <= len(self.one)):
             raise InputError(
                 f"frozen and active: they do not fit {self.up} + {self.down} electrons in {len(self.one)} orbitals."
             )
@@ -75,10 +75,9 @@ def bundled(name: str) -> Integrals:
     return parse_fcidump(read_text(path), path.name)
 
 
-def parse_fcidump(text: str, source: str) -> Integrals:
-    """Real, restricted integrals in the format of Knowles and Handy. Raises InputError, naming the line."""
-    header = re.search(r"[&$]FCI(.*?)(?:[&$]END|/)", text, re.I | re.S)
-    fields = dict(re.findall(r"(\w+)\s*=\s*([-+.\w]+)", header[1].upper())) if header else {}
+def _read_header(header: str, source: str) -> tuple[int, int, int]:
+    """The numbers of orbitals, spin-up electrons and spin-down electrons."""
+    fields = dict(re.findall(r"\b(\w+)\s*=\s*([-+.\w]+)", header.upper()))
     try:
         n, electrons, spin = int(fields["NORB"]), int(fields["NELEC"]), int(fields.get("MS2", 0))
     except (KeyError, ValueError) as error:
@@ -90,6 +89,13 @@ def parse_fcidump(text: str, source: str) -> Integrals:
         raise InputError(f"{source}: NORB={n}; the limit is {MAX_ORBITALS} orbitals.")
     if (electrons + spin) % 2 or not 0 <= min(up, down) <= max(up, down) <= n:
         raise InputError(f"{source}: NELEC={electrons} with MS2={spin} does not fit {n} orbitals.")
+    return n, up, down
+
+
+def parse_fcidump(text: str, source: str) -> Integrals:
+    """Real, restricted integrals in the format of Knowles and Handy. Raises InputError, naming the line."""
+    header = re.search(r"[&$]FCI[^&$/]*+(?:[&$]END|/)", text, re.IGNORECASE)
+    n, up, down = _read_header(header[0] if header else "", source)
     constant, one, two = None, np.zeros((n, n)), np.zeros((n,) * 4)
     end = header.end() if header else 0
     for number, line in enumerate(text[end:].split("\n"), text.count("\n", 0, end) + 1):
@@ -98,12 +104,12 @@ def parse_fcidump(text: str, source: str) -> Integrals:
         try:
             first, *rest = line.split()
             value, (p, q, r, s) = float(first.upper().replace("D", "E")), (int(k) - 1 for k in rest)
-            given = sum(k >= 0 for k in (p, q, r, s))
-            if not math.isfinite(value) or given == 3 or any(not 0 <= k < n for k in (p, q, r, s)[:given]):
+            given = sum(k != -1 for k in (p, q, r, s))
+            if not abs(value) < MAX_COEFFICIENT or given == 3 or any(not 0 <= k < n for k in (p, q, r, s)[:given]):
                 raise ValueError(line)
         except ValueError as error:
             raise InputError(f"{source}:{number}: expected a number and four orbitals from 0 to {n}.") from error
-        known = two[p, q, r, s] if given == 4 else one[p, q] if given == 2 else 0
+        known = {4: two[p, q, r, s], 2: one[p, q], 0: constant}.get(given)
         if known and abs(known - value) > 1e-6:
             raise InputError(f"{source}:{number}: this integral was given as {known}; real orbitals need them equal.")
         if given == 4:
@@ -163,4 +169,4 @@ def hartree_fock(atoms: str, basis: str = "sto-3g", charge: int = 0, spin: int =
 if __name__ == "__main__":
     for molecule_name, length in BONDS.items():
         dump = format_fcidump(hartree_fock(geometry(molecule_name, length)))
-        (DATA / f"{molecule_name}.fcidump").write_text(dump, encoding="utf-8")
+        (DATA / f"{molecule_name}.fcidump").write_text(dump, encoding="utf-8", newline="\n")

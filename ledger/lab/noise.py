@@ -47,6 +47,12 @@ class Noise:
                 raise InputError(f"Noise: {name} is a probability, from 0 to 1, not {value}.")
 
 
+def check_width(qubits: int) -> None:
+    """Raises InputError past MAX_QUBITS."""
+    if qubits > MAX_QUBITS:
+        raise InputError(f"Noise is simulated up to {MAX_QUBITS} qubits, and this circuit has {qubits}.")
+
+
 def _channel(noise: Noise, width: int) -> NDArray[np.float64]:
     coherence = math.sqrt(1 - noise.damping) * (1 - 2 * noise.dephasing)
     decay = np.diag([1, coherence, coherence, 1 - noise.damping])
@@ -79,8 +85,7 @@ class _Plan:
     def __init__(self, circuit: Circuit, noise: Noise) -> None:
         from ledger.lab.noise_kernel import evolve  # loads numba
 
-        if circuit.qubits > MAX_QUBITS:
-            raise InputError(f"Noise is simulated up to {MAX_QUBITS} qubits, and this circuit has {circuit.qubits}.")
+        check_width(circuit.qubits)
         gates = [gate for whole in circuit.gates for gate in (expand(whole) if len(whole.qubits) > 2 else (whole,))]
         # Qubits get their axes in the order in which they first interact, so the early gates act on a small state.
         paired = [qubit for gate in gates if len(gate.qubits) == 2 for qubit in gate.qubits]

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ledger.lab import frames
-from ledger.lab.circuits import Circuit, check_parameters
+from ledger.lab.circuits import NORM_TOLERANCE, Circuit, check_parameters
 from ledger.lab.kernels import State, Vector
 from ledger.lab.memory import require_memory
 from ledger.lab.paulis import PauliSum
@@ -19,7 +19,6 @@ from ledger.lab.simd import APPLY, BACKWARD, FORWARD, MEASURE
 from ledger.records.errors import InputError
 
 _COMPARE_FRAMES_FROM = 8  # qubits; below, a second plan costs more than it saves
-_NORM_TOLERANCE = 1e-6  # admits a state that was saved in single precision
 
 
 def _check_state(state: ArrayLike, qubits: int) -> State:
@@ -96,7 +95,7 @@ class Simulator:
         self._initial = None if initial is None else _check_state(initial, circuit.qubits).copy()
         self._support = range(0)
         if self._initial is not None:
-            if not abs((norm := np.linalg.norm(self._initial)) - 1) < _NORM_TOLERANCE:
+            if not abs((norm := np.linalg.norm(self._initial)) - 1) < NORM_TOLERANCE:
                 raise InputError(f"The initial state must have norm 1, not {norm:g}.")
             self._support = _support(circuit.qubits, real=not self._initial.imag.any())
 

@@ -39,7 +39,7 @@ def parallel_map(
     if workers is not None and workers < 1:
         raise InputError(f"workers: {workers}; it needs at least 1.")
     jobs = dict(enumerate(items))
-    paths = {index: checkpoint / f"{fingerprint(item)}.json" for index, item in jobs.items() if checkpoint}
+    paths = {index: checkpoint / f"{fingerprint(item)}.result" for index, item in jobs.items() if checkpoint}
     results = {index: saved[0] for index, path in paths.items() if (saved := load_json(path))}
     waiting = [job for job in jobs.items() if job[0] not in results]
     task = partial(_run, function)

@@ -6,11 +6,10 @@ Qiskit's labels are dense, with qubit 0 on the right: "XIZ". OpenFermion's name 
 import re
 from pathlib import Path
 
+from ledger.lab.circuits import MAX_FILE_QUBITS
 from ledger.lab.paulis import PauliSum, parse_label, pauli_letters, pauli_masks
 from ledger.records.errors import InputError
 from ledger.records.text import read_text
-
-MAX_QUBITS = 10_000
 
 _REAL = r"(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?"
 _COMPLEX = rf"[+-]?{_REAL}(?:j|\ *[+-]\ *{_REAL}j)?"
@@ -19,38 +18,45 @@ _TOKEN = re.compile(
       (?P<sparse> \[\ *(?:[IXYZ][0-9]+\ *)*\] | [IXYZ][0-9]+(?:[\ \t]*[IXYZ][0-9]+)*\b )
     | (?P<dense> [IXYZ]+\b )
     | (?P<sign> [+-]\s* )? (?: \(\s*(?P<enclosed>{_COMPLEX})\s*\) | (?P<number>{_COMPLEX}) ) (?![0-9.])
-    | (?P<filler> (?:\#|//).* | [\s\[\](){{}},;:*+'"] | SparsePauliOp(?:\.from_list)? | QubitOperator | coeffs\ *=
-                | (?:np|numpy)\.(?:complex128|float64|str_|array) )
+    | (?P<filler> (?:\#|//).* | [\s\[\]){{}},;:*'"] | \((?=[IXYZ0-9\ ]+\)) | coeffs\ *=
+                | (?:SparsePauliOp(?:\.from_list)?|QubitOperator|(?:np|numpy)\.(?:complex128|float64|str_|array))\(? )
+    | (?P<gap> [+(] )
     | (?P<other> \S{{1,30}} )
     """,
     re.VERBOSE,
 )
+_SHAPES = ("(?:_*CL)*+_*", "(?:_*LC)*+_*", "_*LL+_?C+")
 _FORMS = "Give Qiskit's [('ZZ', -1.0), ...] or SparsePauliOp([...], coeffs=[...]), or OpenFermion's -1.0 [Z0 Z1] + ..."
 
 
 def _terms(text: str, source: str) -> list[tuple[complex, str]]:
-    """Pairs the coefficients with the labels, which alternate with them or all come first."""
-    labels, coefficients, kinds, lines, line = [], [], "", [], 1
+    """Pairs the coefficients with the labels, which alternate with them or all come first.
+
+    No sum or bracket may part a pair, or "1 + ZZ" and "ZZ - 1" would be read as multiples of ZZ.
+    """
+    labels, coefficients, line = [], [], 1
+    shape, lines = "", list[int]()  # L for a label, C for a coefficient and _ for a gap, and the line of each
     for token in _TOKEN.finditer(text.replace("−", "-")):
         if token["other"]:
             raise InputError(f"{source}:{line}: cannot read {token['other']!r}. {_FORMS}")
-        if not token["filler"]:
-            kinds += "L" if token["sparse"] or token["dense"] else "C"
-            lines.append(line)
-            if kinds[-1] == "L":
-                labels.append(token[0].strip("[]").strip())
-            else:
-                coefficients.append(_coefficient(token))
+        if token["sparse"] or token["dense"]:
+            labels.append(token[0].strip("[]").strip())
+            shape += "L"
+        elif token["gap"]:
+            shape += "_"
+        elif not token["filler"]:
+            coefficients.append(_coefficient(token))
+            adds = token["sign"] and (len(token["sign"]) > 1 or text[token.start() - 1 : token.start()].isalnum())
+            shape += "_C" if adds else "C"
         line += token[0].count("\n")
+        lines += [line] * (len(shape) - len(lines))
     if not labels:
         raise InputError(f"{source}: holds no Pauli strings. {_FORMS}")
-    if kinds not in (pattern * len(labels) for pattern in ("LC", "CL")) and kinds != "L" * len(labels) + "C" * len(
-        labels
-    ):
-        line = lines[repeat.end() - 1 if (repeat := re.search("LL|CC", kinds)) else -1]
+    read = max(match.end() for form in _SHAPES if (match := re.match(form, shape)))
+    if read < len(shape) or len(labels) != len(coefficients):
         raise InputError(
-            f"{source}:{line}: each Pauli string needs one coefficient, written with a decimal point, not a comma; "
-            f"found {len(labels)} strings and {len(coefficients)} numbers."
+            f"{source}:{lines[min(read, len(lines) - 1)]}: each Pauli string needs one coefficient beside it, "
+            "with a decimal point and not a comma, as in 1 ZZ - 0.5 XI + 2 II."
         )
     return list(zip(coefficients, labels, strict=True))
 
@@ -72,10 +78,12 @@ def parse_pauli_sum(text: str, qubits: int | None = None, *, source: str = "Hami
     widths = {len(label) for _, label in terms if label.isalpha()}
     sparse = any(not label.isalpha() for _, label in terms)
     try:
+        if not all(0 < count <= MAX_FILE_QUBITS for count in (*widths, 1 if qubits is None else qubits)):
+            raise InputError(f"A Hamiltonian has 1 to {MAX_FILE_QUBITS:,} qubits.")
         if sparse and any(label.isalpha() and label != "I" for _, label in terms):
             raise InputError('Labels such as "XZ" and "X0 Z1" are mixed. Use one form.')
         if sparse:
-            masks = [(c, *parse_label(label, qubits or MAX_QUBITS)) for c, label in terms]
+            masks = [(c, *parse_label(label, qubits or MAX_FILE_QUBITS)) for c, label in terms]
             return PauliSum.from_masks(qubits or max(1, *((x | z).bit_length() for _, x, z in masks)), masks)
         if len(widths | {qubits or max(widths)}) > 1:
             raise InputError(f"Every label needs {qubits or max(widths)} letters; found lengths {sorted(widths)}.")

@@ -1,6 +1,5 @@
 """Hermitian operators as real sums of Pauli strings."""
 
-import cmath
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -22,6 +21,8 @@ if TYPE_CHECKING:
 
 # Rounding in a fermion mapping leaves imaginary parts near 1e-16 of the largest coefficient.
 IMAGINARY_TOLERANCE = 1e-12
+MAX_COEFFICIENT = 1e100  # so that squares of energies stay finite
+Flips = dict[int, list[tuple[complex, int]]]
 _LABEL = re.compile(r"(?:[IXYZ][0-9]{1,9}\s*)*|I")
 _FACTOR = re.compile(r"([IXYZ])([0-9]+)")
 
@@ -39,6 +40,11 @@ def pauli_letters(x: int, z: int) -> tuple[str, tuple[int, ...]]:
     """The inverse of `pauli_masks`: the letters other than I, and their qubits in ascending order."""
     qubits = tuple(qubit for qubit in range((x | z).bit_length()) if (x | z) >> qubit & 1)
     return "".join("IXZY"[(x >> qubit & 1) + 2 * (z >> qubit & 1)] for qubit in qubits), qubits
+
+
+def signs(states: NDArray[Any], mask: int) -> NDArray[np.float64]:
+    """The eigenvalue, on each basis state, of the product of Z over `mask`."""
+    return np.asarray(1.0 - 2.0 * (np.bitwise_count(states & mask) & 1))
 
 
 def parse_label(label: str, qubits: int) -> tuple[int, int]:
@@ -82,12 +88,13 @@ class PauliSum:
         total: dict[tuple[int, int], complex] = {}
         for coefficient, x, z in masks:
             total[int(x), int(z)] = total.get((x, z), 0.0) + complex(coefficient)
-        tolerance = IMAGINARY_TOLERANCE * max(map(abs, total.values()), default=0.0)
+        tolerance = IMAGINARY_TOLERANCE * max((abs(value.real) for value in total.values()), default=0.0)
         for (x, z), value in total.items():
             if (x | z) >> qubits:
                 raise InputError(f"A term acts outside qubits 0 to {qubits - 1}.")
-            if not cmath.isfinite(value) or abs(value.imag) > tolerance:
-                raise InputError(f"The coefficient of {_label(x, z) or 'I'} must be finite and real, not {value}.")
+            if not (abs(value.real) < MAX_COEFFICIENT and abs(value.imag) <= tolerance):
+                name, wanted = _label(x, z) or "I", f"real, finite and below {MAX_COEFFICIENT:g}"
+                raise InputError(f"The coefficient of {name} must be {wanted}, not {value}.")
         return cls(qubits, tuple((value.real, x, z) for (x, z), value in total.items() if value.real))
 
     @property
@@ -135,21 +142,32 @@ class PauliSum:
         """<state|H|state>, without dividing by the norm."""
         return float(np.vdot(np.asarray(state), self.apply(state)).real)
 
+    def by_flip(self) -> Flips:
+        """For each mask x, 0 first, the (c, z) such that the element <s|H|s ^ x> is the sum of c × signs(s, z)."""
+        groups: Flips = {0: []}
+        for c, x, z in self.masks:
+            groups.setdefault(x, []).append((c * (1, -1j, -1, 1j)[(x & z).bit_count() % 4], z))
+        return groups
+
+    def bands(self, states: NDArray[Any]) -> NDArray[Any]:
+        """The elements <s|H|s ^ x>, with a row for each x of `by_flip` and a column for each basis state s."""
+        groups = self.by_flip()
+        values: NDArray[Any] = np.zeros((len(groups), states.size), float if self.is_real else complex)
+        for row, terms in zip(values, groups.values(), strict=True):
+            for c, z in terms:
+                row += c * signs(states, z)
+        return values
+
     def to_sparse(self) -> "csr_array":
         """The matrix, real where it can be. Raises InputError if it would not fit in memory."""
         from scipy.sparse import csr_array
 
-        flips = list(dict.fromkeys(x for _, x, _ in self.masks)) or [0]
+        flips = list(self.by_flip())
         require_memory(48 * len(flips) << self.qubits, f"The matrix of a {self.qubits}-qubit operator")
         rows = np.arange(1 << self.qubits)
-        values = np.zeros((len(flips), rows.size), dtype=float if self.is_real else complex)
-        band = dict(zip(flips, values, strict=True))
-        for coefficient, x, z in self.masks:
-            signs = 1.0 - 2.0 * (np.bitwise_count(rows & z) & 1)
-            band[x] += coefficient * (1, -1j, -1, 1j)[(x & z).bit_count() % 4] * signs
         columns = rows[:, None] ^ np.array(flips)
         starts = np.arange(rows.size + 1) * len(flips)
-        matrix = csr_array((values.T.ravel(), columns.ravel(), starts), shape=(rows.size, rows.size))
+        matrix = csr_array((self.bands(rows).T.ravel(), columns.ravel(), starts), shape=(rows.size, rows.size))
         matrix.eliminate_zeros()
         matrix.sort_indices()
         return matrix

@@ -17,7 +17,7 @@ from ledger.lab.fermions import MAPPINGS, Encoding
 from ledger.lab.lattices import BOUNDARIES, Bond, Lattice, given_graph, named_lattice, read_graph
 from ledger.lab.molecules import Integrals
 from ledger.lab.pauli_text import parse_pauli_sum
-from ledger.lab.paulis import PauliSum
+from ledger.lab.paulis import PauliSum, pauli_letters
 from ledger.records.errors import InputError
 from ledger.records.text import read_text
 
@@ -101,6 +101,8 @@ def make_problem(spec: Mapping[str, Any], base: Path | None = None) -> Problem:
         lattice = named_lattice(settings["lattice"], settings["boundary"], settings["seed"])
     else:
         lattice = given_graph(graph) if isinstance(graph, list | tuple) else read_graph(resolve_path(graph, base))
+    if not lattice.bonds:
+        raise InputError(f"lattice: {settings['lattice']} has no edge with this seed. Set another seed.")
     return _hubbard(settings, lattice) if model == "hubbard" else _spins(model, settings, lattice)
 
 
@@ -208,22 +210,19 @@ def _from_file(path: Path, spec: Mapping[str, Any]) -> Problem:
         settings |= _settings("An FCIDUMP file", spec, _ORBITALS)
         return _fermions("molecule", settings, molecules.parse_fcidump(text, str(path)))
     settings |= _settings("A file of Pauli terms", spec, {"qubits": int, "particles": int})
-    try:
-        hamiltonian = parse_pauli_sum(text, settings.get("qubits"))
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    hamiltonian = parse_pauli_sum(text, settings.get("qubits"), source=str(path))
     if "particles" in settings:
         if not 0 <= settings["particles"] <= hamiltonian.qubits:
             raise InputError(f"particles: {hamiltonian.qubits} qubits hold 0 to {hamiltonian.qubits} particles.")
-        commutator = PauliSum.from_masks(  # with the sum of every Z, up to a factor
-            hamiltonian.qubits,
-            (
-                (-c if z >> q & 1 else c, x, z ^ 1 << q)
-                for c, x, z in hamiltonian.masks
-                for q in range(hamiltonian.qubits)
-                if x >> q & 1
-            ),
-        )
-        if any(abs(c) > 1e-7 for c, _, _ in commutator.masks):
+        if not _conserves_particles(hamiltonian):
             raise InputError(f"particles: the Hamiltonian in {path} does not conserve the number of qubits at 1.")
     return Problem("file", settings, hamiltonian)
+
+
+def _conserves_particles(hamiltonian: PauliSum) -> bool:
+    """Whether it commutes with the sum of every Z, but for rounding to the eight decimals that Qiskit prints."""
+    commutator = (  # up to a factor
+        (-c if z >> q & 1 else c, x, z ^ 1 << q) for c, x, z in hamiltonian.masks for q in pauli_letters(x, 0)[1]
+    )
+    tolerance = min(1e-7, 1e-4 * max((abs(c) for c, _, _ in hamiltonian.masks), default=0))
+    return all(abs(c) <= tolerance for c, _, _ in PauliSum.from_masks(hamiltonian.qubits, commutator).masks)

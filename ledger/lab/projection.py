@@ -11,7 +11,8 @@ import numpy as np
 from numba import njit
 
 from ledger.lab.lattices import Bond
-from ledger.lab.sectors import Basis, signs
+from ledger.lab.paulis import signs
+from ledger.lab.sectors import Basis
 from ledger.lab.symmetry import Projector
 
 # (i, j, parity): multiplies the singlet (parity -1) or the triplet |01> + |10> (parity 1) of i and j by exp(iθ).

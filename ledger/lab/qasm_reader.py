@@ -1,25 +1,33 @@
 """From the syntax tree of the reference OpenQASM parser to a circuit."""
 
-import contextlib
-import io
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
+import antlr4
+from antlr4.error.ErrorListener import ErrorListener
 from openqasm3 import ast, parser
 
-from ledger.lab.circuits import Circuit
-from ledger.lab.gates import FIXED, ROTATIONS, WIDTHS, Gate
+from ledger.lab.circuits import MAX_FILE_QUBITS, Circuit
+from ledger.lab.gates import ROTATIONS, WIDTHS, Gate
 from ledger.records.errors import InputError
 
 MAX_GATES = 200_000
-MAX_QUBITS = 10_000
 
 Angle = dict[int | None, float]  # the weight of each parameter, and under None a constant
-# The numbers of angles and qubits, the gates visited in a call, and the body, which a built-in gate does not have.
-Definition = tuple[int, int, int, Any]
+
+
+class Definition(NamedTuple):
+    """A gate's numbers of angles and qubits, and of the gates that a call visits. A built-in one has no `node`."""
+
+    angles: int
+    qubits: int
+    size: int = 1
+    node: Any = None
+    body: Sequence[tuple[Any, str, Any]] = ()  # each call, with its gate's name and definition
+
 
 _CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "τ": math.tau, "euler": math.e}
 _FUNCTIONS: dict[str, Callable[[float], float]] = {
@@ -44,7 +52,7 @@ gate c3sqrtx a, b, c, d { h d; c3p(pi/2) a, b, c, d; h d; }
 
 @cache
 def _library() -> list[Any]:
-    return list(parser.parse(_LIBRARY).statements)
+    return _parse(_LIBRARY, "The gate library")
 
 
 def _constant(angle: Angle) -> float:
@@ -96,7 +104,7 @@ class _Reader:
         self.registers: dict[str, range] = {}
         self.measured: set[int] = set()
         self.definitions: dict[str, Definition] = {
-            name: (int(name in ROTATIONS), WIDTHS[name], 1, None) for name in FIXED | ROTATIONS
+            name: Definition(int(name in ROTATIONS), width) for name, width in WIDTHS.items()
         }
         for statement in _library():
             self.read(statement)
@@ -108,8 +116,8 @@ class _Reader:
                     raise InputError(f"cannot include {name!r}; paste its gate definitions into this file")
             case ast.QubitDeclaration():
                 size = 1 if node.size is None else _integer(node.size)
-                if node.qubit.name in self.registers or self.qubits + size > MAX_QUBITS:
-                    raise InputError(f"{node.qubit.name!r} is declared twice or passes {MAX_QUBITS:,} qubits")
+                if node.qubit.name in self.registers or self.qubits + size > MAX_FILE_QUBITS:
+                    raise InputError(f"{node.qubit.name!r} is declared twice or passes {MAX_FILE_QUBITS:,} qubits")
                 self.registers[node.qubit.name] = range(self.qubits, self.qubits + size)
                 self.qubits += size
             case ast.IODeclaration(io_identifier=ast.IOKeyword.input, type=ast.FloatType() | ast.AngleType()):
@@ -119,8 +127,8 @@ class _Reader:
             case ast.QuantumGateDefinition():
                 parts = (part for part in node.body if not isinstance(part, ast.QuantumBarrier | ast.QuantumPhase))
                 body = [(part, *self._look_up(part)) for part in parts]
-                size = 1 + sum(definition[2] for _, _, definition in body)
-                self.definitions[node.name.name] = len(node.arguments), len(node.qubits), size, (node, body)
+                size = 1 + sum(definition.size for _, _, definition in body)
+                self.definitions[node.name.name] = Definition(len(node.arguments), len(node.qubits), size, node, body)
             case ast.QuantumGate():
                 self._call(node)
             case ast.QuantumMeasurementStatement(measure=ast.QuantumMeasurement(qubit=operand)):
@@ -136,15 +144,20 @@ class _Reader:
         self.values.append(value)
         return {len(self.values) - 1: 1.0}
 
+    def _count(self, gates: int) -> None:
+        self.visited += gates
+        if self.visited > MAX_GATES:
+            raise InputError(f"the circuit passes the limit of {MAX_GATES:,} gates")
+
     def _look_up(self, node: Any) -> tuple[str, Definition]:
         if not isinstance(node, ast.QuantumGate) or node.modifiers:
             raise InputError("gate modifiers and loops are not supported; export the circuit in basic gates")
         name = node.name.name if node.name.name in self.definitions else _ALIASES.get(node.name.name, "")
         if not name:
             raise InputError(f"gate {node.name.name!r} is not defined")
-        angles, qubits, _, _ = definition = self.definitions[name]
-        if (len(node.arguments), len(node.qubits)) != (angles, qubits):
-            raise InputError(f"{node.name.name} takes {angles} angle(s) and {qubits} qubit(s)")
+        definition = self.definitions[name]
+        if (len(node.arguments), len(node.qubits)) != (definition.angles, definition.qubits):
+            raise InputError(f"{node.name.name} takes {definition.angles} angle(s) and {definition.qubits} qubit(s)")
         return name, definition
 
     def _operand(self, node: Any) -> range:
@@ -165,9 +178,7 @@ class _Reader:
         width = max(map(len, operands))
         if any(len(operand) not in (1, width) for operand in operands):
             raise InputError("the registers differ in size")
-        self.visited += width * definition[2]
-        if self.visited > MAX_GATES:
-            raise InputError(f"the circuit passes the limit of {MAX_GATES:,} gates")
+        self._count(width * definition.size)
         angles = [_evaluate(argument, self.names) for argument in node.arguments]
         if self.free:
             angles = [self._parameter(_constant(angle)) for angle in angles]
@@ -182,35 +193,46 @@ class _Reader:
     def _expand(self, name: str, definition: Definition, angles: list[Angle], qubits: Sequence[int]) -> Iterator[Gate]:
         if len(set(qubits)) < len(qubits):
             raise InputError(f"{name} is given the same qubit twice")
-        if definition[3] is None:
+        if (node := definition.node) is None:
             constant = angles[0].get(None, 0.0) if angles else 0.0
             weights: Angle = {param: w for angle in angles for param, w in angle.items() if param is not None}
+            self._count(max(0, len(weights) - 1))
             for param, weight in (weights or {None: 1.0}).items():  # a rotation by a sum is a product of rotations
                 yield Gate(name, tuple(qubits), param, constant, weight)
                 constant = 0.0
             return
-        node, body = definition[3]
         names = self.names | {argument.name: angle for argument, angle in zip(node.arguments, angles, strict=True)}
         places = {place.name: qubit for place, qubit in zip(node.qubits, qubits, strict=True)}
-        for part, part_name, part_definition in body:
+        for part, part_name, part_definition in definition.body:
             if not all(isinstance(place, ast.Identifier) and place.name in places for place in part.qubits):
                 raise InputError(f"the definition of {name} uses a qubit that is not one of its own")
             part_angles = [_evaluate(argument, names) for argument in part.arguments]
             yield from self._expand(part_name, part_definition, part_angles, [places[q.name] for q in part.qubits])
 
 
+class _Refusal(ErrorListener):
+    def syntaxError(self, _: Any, token: Any, line: int, column: int, *__: Any) -> None:
+        raise SyntaxError(
+            f"{line}: syntax error at " + (f"or just before {token.text!r}" if token else f"column {column + 1}")
+        )
+
+
 def _parse(text: str, source: str) -> list[Any]:
-    if not re.sub(r"//.*", "", text).strip():
-        return []
-    if not re.search(r"^\s*OPENQASM\s+3", text, re.MULTILINE):
+    """As `parser.parse`, with ANTLR's SLL prediction, which reads gates ten times as fast."""
+    if not re.search(r"^[ \t]*OPENQASM\s+3", text, re.MULTILINE):
         text = text.replace("^", "**")  # the power of version 2 is the exclusive or of version 3
+    lexer = parser.qasm3Lexer(antlr4.InputStream(text))
+    grammar = parser.qasm3Parser(antlr4.CommonTokenStream(lexer))
+    grammar._interp.predictionMode = antlr4.PredictionMode.SLL
+    for part in (lexer, grammar):
+        part.removeErrorListeners()
+        part.addErrorListener(_Refusal())
     try:
-        with contextlib.redirect_stderr(io.StringIO()):  # the parser prints what it also raises
-            return list(parser.parse(text, ignore_version=True).statements)
-    except (parser.QASM3ParsingError, RecursionError, AttributeError) as error:  # the last, if it is all comment
-        token = getattr(next(iter(getattr(error.__cause__, "args", ())), None), "offendingToken", None)
-        if token is not None:
-            raise InputError(f"{source}:{token.line}: syntax error at or just before {token.text!r}.") from error
+        tree = grammar.program()
+        return list(parser.QASMNodeVisitor().visitProgram(tree).statements) if tree.stop else []
+    except SyntaxError as error:
+        raise InputError(f"{source}:{error}.") from None
+    except (parser.QASM3ParsingError, RecursionError, ValueError) as error:
         raise InputError(f"{source}: not valid OpenQASM ({error}).") from error
 
 

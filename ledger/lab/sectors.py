@@ -7,25 +7,11 @@ import numpy as np
 from ledger.lab.paulis import PauliSum
 
 Sector = tuple[tuple[int, int], ...]  # (mask of qubits, how many of them are 1); the masks are disjoint
-Flips = dict[int, list[tuple[complex, int]]]
-
-
-def by_flip(hamiltonian: PauliSum) -> Flips:
-    """For each mask x, 0 first, the (c, z) such that the element <s|H|s ^ x> is the sum of c × signs(s, z)."""
-    groups: Flips = {0: []}
-    for c, x, z in hamiltonian.masks:
-        groups.setdefault(x, []).append((c * (1, -1j, -1, 1j)[(x & z).bit_count() % 4], z))
-    return groups
 
 
 def dimension(qubits: int, sector: Sector) -> int:
     free = qubits - sum(mask.bit_count() for mask, _ in sector)
     return math.prod(math.comb(mask.bit_count(), count) for mask, count in sector) << free
-
-
-def signs(states: np.ndarray, mask: int | np.ndarray) -> np.ndarray:
-    """The eigenvalue, on each basis state, of the product of Z over `mask`."""
-    return np.asarray(1.0 - 2.0 * (np.bitwise_count(states & mask) & 1))
 
 
 class Basis:
@@ -65,12 +51,9 @@ class SmallMatrix:
     """The block of a Hamiltonian on one basis, stored. It is slower than `MatrixFree`, but needs no compiler."""
 
     def __init__(self, hamiltonian: PauliSum, basis: Basis) -> None:
-        self.dtype = np.dtype(float if hamiltonian.is_real else complex)
-        states, groups = basis.states(), by_flip(hamiltonian)
-        values: np.ndarray = np.zeros((len(groups), basis.size), self.dtype)
-        for row, terms in zip(values, groups.values(), strict=True):
-            for c, z in terms:
-                row += c * signs(states, z)
+        states, groups = basis.states(), hamiltonian.by_flip()
+        values = hamiltonian.bands(states)
+        self.dtype = values.dtype
         self.diagonal = values[0].real.copy()
         rows, flips = np.nonzero((values != 0).T | (np.arange(len(groups)) == 0))
         targets = states[rows] ^ np.array(list(groups))[flips]

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ledger.lab.circuits import Circuit
+from ledger.lab.circuits import NORM_TOLERANCE, Circuit
 from ledger.lab.decompose import TO_Z
 from ledger.lab.gates import Gate
 from ledger.lab.memory import require_memory
-from ledger.lab.paulis import PauliSum, pauli_letters
+from ledger.lab.paulis import PauliSum, pauli_letters, signs
 from ledger.records.errors import InputError
 
-_NORM_TOLERANCE = 1e-6
+MAX_SHOTS = 10**15  # doubles count exactly up to here
 
 
 class Estimate(NamedTuple):
@@ -25,7 +25,7 @@ class Estimate(NamedTuple):
 
 def _normalised(probabilities: ArrayLike) -> NDArray[np.float64]:
     values = np.asarray(probabilities, dtype=np.float64)
-    if values.ndim != 1 or not abs(values.sum() - 1) < _NORM_TOLERANCE or values.min() < -_NORM_TOLERANCE:
+    if values.ndim != 1 or not abs(values.sum() - 1) < NORM_TOLERANCE or values.min() < -NORM_TOLERANCE:
         raise InputError("Probabilities must be a vector of numbers from 0 that sum to 1. Is the state normalised?")
     values = values.clip(0)
     return values / values.sum()
@@ -103,13 +103,15 @@ def estimate(
         raise InputError(f"readout is a probability, from 0 to 1, not {readout}.")
     if shots < 2 * len(groups):
         raise InputError(f"{len(groups)} measurement groups need at least {2 * len(groups)} shots, not {shots}.")
+    if shots > MAX_SHOTS:
+        raise InputError(f"shots: {shots}; the limit is {MAX_SHOTS:g}.")
     norms = np.cumsum([math.hypot(*(c for c, _, _ in group.masks)) for group in groups])
     shares = 2 + np.diff(np.rint((shots - 2 * len(groups)) * (norms / norms[-1:])).astype(np.int64), prepend=0)
     value, variance = sum(c for c, x, z in hamiltonian.masks if not x | z), 0.0
     for group, share in zip(groups, shares.tolist(), strict=True):
         counts = rng.multinomial(share, _outcomes(state, group, readout))
         seen = np.flatnonzero(counts)
-        readings = sum(c * (1.0 - 2.0 * (np.bitwise_count(seen & (x | z)) & 1)) for c, x, z in group.masks)
+        readings = sum(c * signs(seen, x | z) for c, x, z in group.masks)
         mean = counts[seen] @ readings / share
         value += mean
         variance += counts[seen] @ (readings - mean) ** 2 / (share - 1) / share

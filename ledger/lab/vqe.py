@@ -21,7 +21,7 @@ from ledger.lab.circuits import Circuit
 from ledger.lab.decompose import cnot_count
 from ledger.lab.exact import exact_energy
 from ledger.lab.memory import available_memory, require_memory
-from ledger.lab.noise import Noise
+from ledger.lab.noise import Noise, check_width
 from ledger.lab.parallel import parallel_map
 from ledger.lab.pauli_text import to_qiskit
 from ledger.lab.problems import EXCHANGE_MODELS, Problem
@@ -103,6 +103,8 @@ def vqe(problem: Problem, choices: Choices | None = None, machine: Machine | Non
             raise InputError(f"{name.replace('_', '-')}: {value}; it needs at least 1.")
     if choices.seed < 0:
         raise InputError(f"seed: {choices.seed} is negative.")
+    if choices.noise:
+        check_width(problem.qubits)
     if machine.checkpoints:
         job = fingerprint((__version__, problem, problem.hamiltonian, choices))
         machine = replace(machine, checkpoints=machine.checkpoints / job)
@@ -117,8 +119,10 @@ def vqe(problem: Problem, choices: Choices | None = None, machine: Machine | Non
 def sweep(
     solver: Callable[[Problem, Machine], Any], method: object, problems: list[Problem], machine: Machine
 ) -> list[Any]:
-    """`solver`'s JSON result for each problem, one process to a point. `method` tells one solver's checkpoints from
-    another's, by its `repr`."""
+    """`solver`'s JSON result for each problem, one process to a point.
+
+    The `repr` of `method` tells one solver's checkpoints from another's.
+    """
     job = fingerprint((__version__, method, [(problem, problem.hamiltonian) for problem in problems]))
     folder = machine.checkpoints and machine.checkpoints / job
     inner = Machine(1, None, None if machine.scheduler else folder, machine.progress)
@@ -140,7 +144,7 @@ def sweep(
 def _projected(problem: Problem, choices: Choices, machine: Machine) -> Result:
     from ledger.lab import exchange  # loads numba and scipy
 
-    size = min(choices.max_parameters or 4 * problem.qubits, 16 * problem.qubits)
+    size = _allowance(problem, choices)
     if choices.layers and problem.lattice:
         size = choices.layers * len(problem.lattice.bonds) * (1 if problem.settings.get("delta", 1) == 1 else 2)
         _check_size("exchange", size, choices)
@@ -186,14 +190,15 @@ def _train(
         path, lambda calls, energy: machine.progress(f"{name}, start {seed}: {energy:.8f} at call {calls}")
     )
     size = ansatz.circuit.parameter_count if ansatz else layers
-    calls = 2000 if ansatz else 100 * layers
-    device = choices.optimiser not in ("spsa", "cobyla") and (choices.shots or choices.noise)
+    budget = 2000 if ansatz else 100 * layers
+    if (choices.shots or choices.noise) and choices.optimiser not in ("spsa", "cobyla"):
+        budget = budget // 20 * (2 * size + 1)  # fewer gradients, since each costs that many energies
     found = train(
         problem,
         ansatz or name,
         layers,
         optimiser=choices.optimiser or "bfgs",
-        budget=choices.budget or (calls // 20 * (2 * size + 1) if device else calls),
+        budget=choices.budget or budget,
         seed=seed,
         shots=choices.shots,
         noise=choices.noise,
@@ -242,9 +247,14 @@ def _adapt_suits(problem: Problem) -> bool:
     return bool(problem.integrals) or not problem.particles
 
 
+def _allowance(problem: Problem, choices: Choices) -> int:
+    """The parameters that a circuit gets if its layers are not given."""
+    return min(choices.max_parameters or 4 * problem.qubits, 16 * problem.qubits)
+
+
 def _sized(name: str, problem: Problem, choices: Choices) -> tuple[int, Ansatz | None]:
     """The layers asked for, or as many as the allowance of parameters holds."""
-    allowed = min(choices.max_parameters or 4 * problem.qubits, 16 * problem.qubits)
+    allowed = _allowance(problem, choices)
     if name == "adapt":
         _check_size(name, choices.layers or allowed, choices)
         return choices.layers or allowed, None

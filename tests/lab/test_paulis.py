@@ -58,6 +58,8 @@ def test_a_bad_term_is_refused(term, message):
         "-1.5 * III\n+ 0.25 * XIZ\n- 0.002 * IYI",
         "# three terms\nIII\t−1.5\nXIZ\t0.25\nIYI\t-2E-3\n",
         "QubitOperator:\n(-1.5+0j) [] +\n(0.25-0j) [Z0 X2] +\n-0.002 [Y1]",
+        "III * -1.5 + XIZ * 0.25 + IYI * -0.002",
+        "-1.5*SparsePauliOp('III')+0.25*(XIZ) + -0.002*IYI",
         "-1.5 I + 0.25 Z0 X2 - (0.002+0j) Y1",
     ],
 )

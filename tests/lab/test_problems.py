@@ -103,9 +103,10 @@ def test_particles_are_kept_only_if_the_file_conserves_them(tmp_path):
     (path := tmp_path / "h.txt").write_text("1.0 [X0 X1] +\n1.0 [Y0 Y1] +\n3.0 [Z0] +\n3.0 [Z1]")
     problem = make_problem({"file": path, "particles": 1})
     assert (exact_energy(problem), exact_energy(problem, whole_space=True)) == pytest.approx((-2, -6))
-    path.write_text("1.0 [X0 X1]")
-    with pytest.raises(InputError, match="does not conserve"):
-        make_problem({"file": path, "particles": 1})
+    for text in ("1.0 [X0 X1]", "1e-9 [X0 X1]"):
+        path.write_text(text)
+        with pytest.raises(InputError, match="does not conserve"):
+            make_problem({"file": path, "particles": 1})
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,17 @@ def test_definitions_registers_and_expressions(tmp_path):
     same_state(statevector(circuit, start), qasm2.loads(text))
 
 
+def test_the_statements_of_version_three():
+    text = """OPENQASM 3.0; include "stdgates.inc"; const float a = 2 ** -1; qubit[2] q; qubit r; bit[2] c; bit d;
+    gate g(t) x { gphase(t); U(t, 0, π) x; } gphase(0.1); g(a) q[0]; h r; cphase(-a) r, q[0]; barrier;
+    c[0] = measure q[0]; d = measure r; measure q[1];"""
+    theirs = QuantumCircuit(3)
+    theirs.u(0.5, 0, np.pi, 0)
+    theirs.h(2)
+    theirs.cp(-0.5, 2, 0)
+    same_state(statevector(*from_qasm(text)), theirs)
+
+
 def test_inputs_are_the_parameters():
     theirs, angles = QuantumCircuit(2), ParameterVector("θ", 2)
     theirs.ry(0.4, 0)

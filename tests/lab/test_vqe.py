@@ -136,7 +136,7 @@ def test_a_killed_command_resumes(lab, tmp_path):
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
         assert any(line.startswith("Starts") for line in process.stderr)
         process.kill()
-    saved = list((tmp_path / "cache").rglob("*.json"))
+    saved = list((tmp_path / "cache").rglob("*.result"))
     assert saved
     resumed, whole = lab(arguments), lab(arguments)
     assert resumed == whole
@@ -165,6 +165,10 @@ def test_the_text_says_that_a_result_is_projected(cli, lab):
         ("vqe --model tfim --lattice chain:4 --ansatz magic", "nor one of"),
         ("vqe --model tfim --lattice chain:4 --noise hum=0.1", "noise"),
         ("vqe --model tfim --lattice chain:11 --noise damping=0.1", "10 qubits"),
+        ("vqe --model tfim --lattice chain:4 --layers 1001", "1 to 1000"),
+        ("vqe --model tfim --lattice chain:4 --ansatz mps --layers 200", "at most 2000"),
+        ("vqe --model tfim --lattice chain:4 --shots 10000000000000000000", "the limit is"),
+        ("vqe --model heisenberg --lattice random:2 --set seed=2", "no edge"),
         ("exact --model tfim --lattice chain:4 --set h=1 --set h=2", "twice"),
         ("exact --model tfim --lattice chain:4 --set h", "KEY=VALUE"),
         ("exact --model tfim --lattice chain:4 --workers 2", "--sweep"),
