@@ -33,11 +33,19 @@ def skill() -> None:
 
 @skill.command()
 @click.argument("path", type=click.Path(exists=True, path_type=Path), required=False)
+@click.option("--quiet", is_flag=True, help="Print nothing for a valid file.")
 @json_option
-def validate(path: Path | None) -> None:
+def validate(path: Path | None, quiet: bool) -> None:
     """Check the shipped SKILL.md, or the copy at PATH."""
     file = path / document.SHIPPED.name if path and path.is_dir() else path or document.SHIPPED
-    _report(document.skill_problems(file), f"{file} is valid.")
+    _report(document.skill_problems(file), "" if quiet else f"{file} is valid.")
+
+
+@skill.command("path")
+@json_option
+def shipped_path() -> None:
+    """Print where the shipped SKILL.md is, for a host that loads instructions from a file."""
+    emit({"path": document.SHIPPED}, str(document.SHIPPED))
 
 
 @skill.command()

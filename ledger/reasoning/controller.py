@@ -24,7 +24,7 @@ _BASE_SCORE = 0.15
 _DIGITS = 12  # computed values are rounded before they meet a threshold, so that 0.35 - 0.20 reaches 0.15
 
 
-def require_share(name: str, value: object) -> None:
+def _require_share(name: str, value: object) -> None:
     """Raises ValueError unless the value is a number from 0 to 1."""
     if isinstance(value, bool) or not isinstance(value, float | Real) or not 0 <= float(value) <= 1:
         raise ValueError(f"{name} must be a number from 0 to 1, not {value!r}")
@@ -37,7 +37,7 @@ class _Shares:
     def validate(self) -> None:
         """Raises ValueError unless every field is a number from 0 to 1. Construction calls it."""
         for name, value in vars(self).items():
-            require_share(name, value)
+            _require_share(name, value)
 
 
 @dataclass(frozen=True)
@@ -182,7 +182,8 @@ def normalized_entropy(probabilities: Iterable[float]) -> float:
     values = list(probabilities)
     if not all(0 <= value < math.inf for value in values):
         raise ValueError("probabilities must be finite and not negative")
-    if len(positive := [value / max(values) for value in values if value > 0]) < 2:
+    largest = max(values, default=0)  # dividing by it first keeps the sum finite
+    if len(positive := [value / largest for value in values if value > 0]) < 2:
         return 0.0
     total = sum(positive)
     shares = [share for value in positive if (share := value / total)]
@@ -202,7 +203,7 @@ def leader_uncertainty(branches: Iterable[Branch]) -> float:
 
 def recommended_width(uncertainty: float) -> tuple[int, int]:
     """The least and the most hypotheses worth keeping open. Raises ValueError outside 0 to 1."""
-    require_share("uncertainty", uncertainty)
+    _require_share("uncertainty", uncertainty)
     return (6, 10) if _reaches(uncertainty, 0.55) else (4, 6) if _reaches(uncertainty, 0.25) else (2, 3)
 
 
@@ -210,6 +211,6 @@ def diversity_ratio(pairwise_similarities: Iterable[float], duplicate_threshold:
     """The share of pairs that are no duplicates; 1 for no pairs. Raises ValueError outside 0 to 1."""
     similarities = list(pairwise_similarities)
     for value in (duplicate_threshold, *similarities):
-        require_share("a similarity", value)
+        _require_share("a similarity", value)
     distinct = sum(not _reaches(value, duplicate_threshold) for value in similarities)
     return distinct / len(similarities) if similarities else 1.0

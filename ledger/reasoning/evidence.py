@@ -8,6 +8,7 @@ from ledger.reasoning.controller import Branch, BranchMetrics, branch_score, ran
 
 #: The odds that a source of weight 1 is right. An experiment at the 5% level errs about one time in 25.
 ODDS = 24
+_TEMPERATURE = 0.15  # the lead in score that makes a hypothesis e times as plausible
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,9 @@ def measure(hypotheses: Sequence[str], evidence: Iterable[Evidence]) -> dict[str
     return metrics
 
 
-def plausibilities(branches: Iterable[Branch], temperature: float = 0.15) -> dict[str, float]:
+def plausibilities(branches: Iterable[Branch]) -> dict[str, float]:
     """A softmax of the survivors' scores. It adds up to 1 and is uncalibrated."""
-    odds = {b.branch_id: math.exp((branch_score(b.metrics) - 1) / temperature) for b in rank_branches(branches)}
+    odds = {b.branch_id: math.exp((branch_score(b.metrics) - 1) / _TEMPERATURE) for b in rank_branches(branches)}
     return {name: value / sum(odds.values()) for name, value in odds.items()}
 
 

@@ -1,11 +1,13 @@
 """Both arms of a comparison, from one model. They differ only in whether the skill's text precedes the task."""
 
 import logging
+import platform
 from collections.abc import Sequence
 from itertools import product
 
 from pydantic import BaseModel, Field
 
+from ledger import __version__
 from ledger.llm import CapError, LanguageModel, ModelError, Shape
 from ledger.llm.backend import REFUSED
 from ledger.records.errors import LedgerError
@@ -43,23 +45,11 @@ def run_arms(
     for turn, (repetition, case) in enumerate(product(range(1, repetitions + 1), cases)):
         log.info("%s, repetition %d", case.id, repetition)
         for arm in list(ARMS)[:: -1 if turn % 2 else 1]:  # neither arm always meets a warm server
-            asking, text, status = model.during([]), "", "ok"
-            try:
-                # The number keeps one repetition's reply from being used again for the next.
-                text = asking.ask(Solution, instructions[arm], f"Attempt {repetition}.\n\n{case.prompt}").answer
-            except CapError:
-                raise
-            except ModelError as error:
-                failures[arm] = reason = str(error)
-                status = "refusal" if REFUSED in reason else "timeout" if "no reply within" in reason else "error"
+            asking = model.during([])
+            answer, failure = _ask(asking, instructions[arm], case, repetition)
+            answers[arm].append(answer)
+            failures[arm] = failure
             versions |= {call.model for call in asking.calls if call.status == "ok"}
-            tokens = sum((call.input_tokens or 0) + (call.output_tokens or 0) for call in asking.calls)
-            cost = {
-                "tokens": tokens,
-                "tool_calls": 0,
-                "latency_ms": round(1000 * sum(c.seconds or 0 for c in asking.calls)),
-            }
-            answers[arm].append(Answer(case_id=case.id, repetition=repetition, answer=text, status=status, **cost))
     for arm, rows in answers.items():
         if all(row.status in ("error", "timeout") for row in rows):
             raise LedgerError(f"No call of the {arm} arm succeeded, so nothing was measured. {failures[arm]}")
@@ -79,6 +69,7 @@ def run_arms(
             instruction_config=f"SKILL.md (text {digest(protocol)[:12]}), then: {TASK}", output_limit=limit, **same
         ),
         cases_source=source,
+        hardware_runtime=f"ledger {__version__}, Python {platform.python_version()}, {platform.system()}",
         notes="Tokens are input and output together, estimated from lengths if the backend reports none. "
         "Branches, revivals and contradictions were not measured.",
     )
@@ -93,6 +84,29 @@ def run_arms(
         README: "\n\n".join([*page, "This says nothing of other models or other cases.\n"]),
     }
     return files, evaluation
+
+
+def _ask(model: LanguageModel, instructions: str, case: Case, repetition: int) -> tuple[Answer, str]:
+    """The row for one question to a model that has made no calls yet, and why it failed if it did."""
+    text, status, failure = "", "ok", ""
+    try:
+        # The number keeps one repetition's reply from being used again for the next.
+        text = model.ask(Solution, instructions, f"Attempt {repetition}.\n\n{case.prompt}").answer
+    except CapError:
+        raise
+    except ModelError as error:
+        failure = str(error)
+        status = "refusal" if REFUSED in failure else "timeout" if "no reply within" in failure else "error"
+    answer = Answer(
+        case_id=case.id,
+        repetition=repetition,
+        answer=text,
+        status=status,
+        tokens=sum((call.input_tokens or 0) + (call.output_tokens or 0) for call in model.calls),
+        tool_calls=0,
+        latency_ms=round(1000 * sum(call.seconds or 0 for call in model.calls)),
+    )
+    return answer, failure
 
 
 def _lines(rows: Sequence[BaseModel]) -> str:

@@ -5,10 +5,14 @@ import random
 import re
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ledger.records.evaluation import Answer, Case
-from ledger.skill.document import SHIPPED
-from ledger.skill.scoring import evaluate
+from ledger.skill.bundle import Reader, bundle_problems
+from ledger.skill.document import SHIPPED, skill_problems
+from ledger.skill.scoring import evaluate, in_words
+from tests.fuzzing import fuzz
 from tests.llm.scripted import Http, ScriptedModel, Stop
 
 CASES = [{"id": id, "domain": "d", "prompt": f"Question {id}?", "accepted_answers": ["Big  Cat"]} for id in "abc"]
@@ -25,6 +29,7 @@ def lines(file, rows):
 
 def test_install_and_validate(cli, tmp_path):
     assert cli("skill", "validate", "--json") == []
+    assert cli("skill", "validate", "--quiet", cli("skill", "path").output.strip()).output == ""
     cli("skill", "install", tmp_path)
     cli("skill", "install", tmp_path / "rival-hypotheses")
     (file,) = tmp_path.rglob("SKILL.md")
@@ -138,3 +143,45 @@ def test_nothing_is_written_without_a_working_model(cli, root):
     (root / "out").mkdir()
     cli("skill", "validate-bundle", "--root", "out", status=1)
     cli("skill", "validate-bundle", "--root", "out", "--allow-empty")
+
+
+@pytest.fixture
+def bundle(tmp_path):
+    """As another harness writes one: no `kind`, no repetitions and no intervals."""
+    rows = [answer(case["id"], branches_total=2, branches_distinct=1) for case in CASES]
+    setup = dict.fromkeys(["instruction_config", "sampling", "tool_availability", "context_limit", "output_limit"], "-")
+    metadata = {"provider": "p", "model": "m", "run_date": "2026-01-31", "skill_version": "1", "skill": setup}
+    metadata |= {"repetitions_per_case": 1, "failures_recorded": True, "baseline": setup}
+    result = evaluate([Case(**case) for case in CASES], *[[Answer(**row) for row in rows]] * 2).model_dump()
+    comparison = {
+        part: {key: value for key, value in result[part].items() if "interval" not in key}
+        for part in ("skill", "baseline", "comparison")
+    }
+    for name, content in {"cases.jsonl": CASES, "skill.jsonl": rows, "baseline.jsonl": rows}.items():
+        lines(tmp_path / name, content)
+    for name, content in {"metadata.json": metadata, "comparison.json": comparison, "README.md": "About"}.items():
+        lines(tmp_path / name, [content])
+    assert bundle_problems(tmp_path, Reader()) == []
+    return tmp_path
+
+
+@pytest.mark.parametrize("name", ["cases.jsonl", "skill.jsonl", "metadata.json", "comparison.json"])
+def test_fuzz_bundles(bundle, name):
+    fuzz(lambda _: list(map(str, bundle_problems(bundle, Reader()))), bundle / name, (bundle / name).read_bytes())
+
+
+def test_fuzz_the_skill(tmp_path):
+    fuzz(skill_problems, tmp_path / "SKILL.md", SHIPPED.read_bytes()[:2000])
+
+
+@given(st.text().filter(str.split), st.booleans(), st.sampled_from(["\n", "\r\n", "\n\n"]))
+def test_any_answer_is_read_back_and_scored(tmp_path_factory, text, escaped, newline):
+    folder, reader = tmp_path_factory.getbasetemp(), Reader()
+    files = {
+        "cases": [case | {"accepted_answers": [text]} for case in CASES],
+        "answers": [answer("c", f" {text}\n"), answer("b", text + "x"), answer("a", text)],
+    }
+    for name, rows in files.items():
+        (folder / name).write_bytes(newline.join(json.dumps(row, ensure_ascii=escaped) for row in rows).encode())
+    cases = reader.cases(folder / "cases")
+    assert "66.7% correct" in in_words(evaluate(cases, reader.answers(folder / "answers", cases)))
