@@ -1,20 +1,21 @@
 """`ledger check`: every problem in the ledger's files, all at once."""
 
 import os
+import re
 from collections.abc import Iterator
-from itertools import chain
 from pathlib import Path, PurePosixPath
 
 from ledger.experiments.check import check_experiments
-from ledger.experiments.read import read_experiments
+from ledger.experiments.read import Experiment, experiment_ids, read_experiment
 from ledger.ideas.check import check_idea
 from ledger.records.base import Problem, Record, record_types
 from ledger.records.card import Card, Note
 from ledger.records.errors import InputError
+from ledger.records.experiment import SPEC_FILE
 from ledger.records.parse import InvalidFileError, load_json
 from ledger.store.history import changed_since, tracked_private_files
 from ledger.store.layout import card_path, note_path, paper_of
-from ledger.store.read import find, is_aside, read_record
+from ledger.store.read import find, is_aside, read_file, read_record, readable
 from ledger.store.schemas import schema_problems
 
 _TOPS = ("papers", "ideas", "experiments", "runs")
@@ -63,8 +64,8 @@ def check(root: Path, *, recompute: bool = False, since: str | None = None) -> l
     deleted = any(not (root / path).exists() for path in changed or ())
     broken = {"/".join(problem.path.split("/")[:2]) for problem in problems}
     if slugs := [slug for slug in folders("ideas", deleted) if f"ideas/{slug}" not in broken]:
-        readable = read_experiments(root, errors=[])  # those are reported under their own paths
-        problems += [problem for slug in slugs for problem in check_idea(root, slug, readable)]
+        tests = _experiments_of(root, slugs)
+        problems += [problem for slug in slugs for problem in check_idea(root, slug, tests)]
     experiments = [id for id in folders("experiments", False) if f"experiments/{id}" not in broken]
     problems += check_experiments(root, experiments, recompute=recompute, trusted=since)
     if deleted:
@@ -75,14 +76,29 @@ def check(root: Path, *, recompute: bool = False, since: str | None = None) -> l
 
 def _links(root: Path, changed: set[str] | None) -> list[str]:
     if changed is None:
-        paths = [*_TOPS]
-        real = (root / top for top in _TOPS if not (root / top).is_symlink())
-        for folder, subfolders, files in chain.from_iterable(map(os.walk, real)):
-            prefix = Path(folder).relative_to(root).as_posix()
-            paths += [f"{prefix}/{name}" for name in (*subfolders, *files)]
+        paths = [path for top in _TOPS for path in _links_in(root, top)]
     else:
-        paths = [path for path in changed if path.partition("/")[0] in (*_TOPS, "site")]
-    return sorted(path for path in paths if "/.#" not in path and (root / path).is_symlink())  # Emacs locks with links
+        paths = [p for p in changed if p.partition("/")[0] in (*_TOPS, "site") and (root / p).is_symlink()]
+    return sorted(path for path in paths if "/.#" not in path)  # Emacs locks with links
+
+
+def _links_in(root: Path, folder: str) -> Iterator[str]:
+    if (place := root / folder).is_symlink():
+        yield folder
+    elif place.is_dir():
+        for entry in list(os.scandir(place)):
+            if entry.is_symlink() or entry.is_dir():
+                yield from _links_in(root, f"{folder}/{entry.name}")
+
+
+def _experiments_of(root: Path, slugs: list[str]) -> list[Experiment]:
+    """At least those that test these ideas. Only a spec that names one is parsed, and no cache is believed."""
+    names = re.compile("|".join(map(re.escape, slugs)))
+
+    def read(id: str) -> Experiment | None:
+        return read_experiment(root, id) if names.search(read_file(root, f"experiments/{id}/{SPEC_FILE}")) else None
+
+    return list(filter(None, readable(experiment_ids(root), read, errors=[])))  # reported under their own paths
 
 
 def _problems_of(error: InputError, path: str) -> list[Problem]:

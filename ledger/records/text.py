@@ -1,5 +1,6 @@
 """Reading the text files that people write."""
 
+import stat
 from pathlib import Path
 
 from ledger.records.errors import InputError
@@ -10,9 +11,10 @@ MAX_BYTES = 16 * 2**20
 def read_bytes(path: Path, max_bytes: int = MAX_BYTES) -> bytes:
     """The content of a regular file. Raises InputError if it is missing, unreadable or over the limit."""
     try:
-        if path.exists() and not path.is_file():
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
             raise InputError(f"{path}: not a regular file.")
-        if path.stat().st_size > max_bytes:
+        if status.st_size > max_bytes:
             raise InputError(f"{path}: larger than the limit of {max_bytes / 2**20:g} MiB.")
         return path.read_bytes()
     except OSError as error:
