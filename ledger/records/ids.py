@@ -38,6 +38,8 @@ def paper_id(spelling: str) -> str:
             raise InputError(f"{spelling!r} is not an arXiv id: those of {new[:4]} have {digits} digits after the dot.")
         return new
     if re.fullmatch(_DOI, text) and text.isprintable():
+        if len(quote(text, safe="")) > 240:
+            raise InputError(f"{spelling!r} is a DOI too long to name a file.")
         return f"doi:{text}"
     raise InputError(f"{spelling!r} is not an arXiv id, an arXiv URL or a DOI. An id looks like 2510.01234.")
 

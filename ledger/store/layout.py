@@ -11,6 +11,7 @@ from ledger.records.ids import SLUG_PATTERN, paper_id
 SETTINGS = "ledger.toml"
 CACHE = ".ledger"
 PRIVATE = "private"
+_RESERVED = re.compile(r"\.|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")  # hidden files, and the devices of Windows
 
 
 def find_root(start: Path) -> Path | None:
@@ -58,7 +59,8 @@ def paper_stem(paper: str) -> str:
     """`2510/2510.01234`, `0101/quant-ph_0101001` or, for a DOI, `10.1103/physreva.52.r2493`."""
     if paper.startswith("doi:"):
         prefix, _, suffix = paper[4:].partition("/")
-        return f"{prefix}/{re.sub(r'^[.]', '%2E', quote(suffix, safe=''))}"
+        name = quote(suffix, safe="")
+        return f"{prefix}/%{ord(name[0]):02X}{name[1:]}" if _RESERVED.match(name) else f"{prefix}/{name}"
     archive, _, number = paper.rpartition("/")
     return f"{number[:4]}/{archive}_{number}" if archive else f"{number[:4]}/{number}"
 

@@ -40,3 +40,11 @@ def test_any_doi_has_one_file_inside_papers(suffix):
 def test_a_folder_name_cannot_lead_elsewhere(name):
     with pytest.raises(InputError):
         experiment_folder(name)
+
+
+@pytest.mark.parametrize(("suffix", "name"), [("aux.2020", "%61ux.2020"), (".a", "%2Ea"), ("auxin", "auxin")])
+def test_a_doi_names_a_file_that_every_system_can_check_out(suffix, name):
+    assert card_path(f"doi:10.1000/{suffix}") == f"papers/10.1000/{name}.json"
+    assert paper_of(f"papers/10.1000/{name}.json") == f"doi:10.1000/{suffix}"
+    with pytest.raises(InputError, match="too long"):
+        paper_id(f"10.1000/{suffix}{'é' * 50}")
