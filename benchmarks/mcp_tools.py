@@ -10,6 +10,7 @@ from mcp import Client, StdioServerParameters
 from surroundings import DRAFT, PATENT, SPEC
 
 from ledger.ideas.read import read_ideas
+from ledger.records.audit import Audit
 from ledger.store.commit import commit
 
 DEEPER = "More layers of the ansatz give a lower energy error on the Heisenberg chain"
@@ -34,7 +35,7 @@ def calls(root: Path, names: dict[str, str]) -> dict[str, dict]:
         "get_experiment_results": tried,
         "get_experiment_family": {"family": "qaoa"},
         "list_audits": {},
-        "get_audit": {"audit_id": next(root.glob("runs/*/*/audit.json")).parent.name},
+        "get_audit": {"audit_id": next(root.glob(Audit.location)).parent.name},
         "search_concepts": {"query": "code"},
         "get_top_concepts": {},
         "get_concept_neighborhood": {"concept_name": "entanglement"},

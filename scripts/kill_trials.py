@@ -17,6 +17,7 @@ from pathlib import Path
 import psutil
 
 from ledger.pipelines.setup import init
+from ledger.records.audit import Audit
 from ledger.records.markdown import table
 from ledger.scaffold.files import STARTER_LIBRARY
 from ledger.store.files import write
@@ -52,7 +53,7 @@ def state(root: Path) -> object:
     """What must not depend on whether a command was interrupted."""
     records = git(root, "ls-files", "papers", "ideas/", "experiments").split("\n")
     budget = finish(root, "status", "--date", DAY)["budget"]["spent"]
-    return [path for path in records if "/decisions/" not in path], budget, len(list(root.glob("runs/*/*/audit.json")))
+    return [path for path in records if "/decisions/" not in path], budget, len(list(root.glob(Audit.location)))
 
 
 def kill(process: psutil.Popen, root: Path, chance: random.Random, seconds: float) -> str:
