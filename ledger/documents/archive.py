@@ -31,7 +31,7 @@ def unpack(data: bytes, name: str) -> dict[str, bytes]:
             with zipfile.ZipFile(io.BytesIO(data)) as zipped:
                 entries = [entry for entry in zipped.infolist() if not entry.is_dir()]
                 require_small(sum(entry.file_size for entry in entries), len(entries))
-                return {posixpath.normpath(entry.filename): zipped.read(entry) for entry in entries}
+                return {posixpath.normpath(entry.filename): _inflate(zipped, entry, name) for entry in entries}
         if data.startswith(b"\x1f\x8b"):
             data = gzip.GzipFile(fileobj=io.BytesIO(data)).read(MAX_UNPACKED + 1)
             require_small(len(data))
@@ -40,12 +40,20 @@ def unpack(data: bytes, name: str) -> dict[str, bytes]:
         files, size = {}, 0
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:") as tar:
             for number, member in enumerate(tar, 1):
-                require_small(size := size + member.size, number)
+                require_small(size := size + abs(member.size), number)
                 if member.isfile() and (content := tar.extractfile(member)):
                     files[posixpath.normpath(member.name)] = content.read()
         return files
-    except (OSError, EOFError, RuntimeError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
+    except (OSError, EOFError, RuntimeError, ValueError, tarfile.TarError, zipfile.BadZipFile, zlib.error) as error:
         raise InputError(f"{name}: the archive is damaged or locked ({error}).") from error
+
+
+def _inflate(zipped: zipfile.ZipFile, entry: zipfile.ZipInfo, name: str) -> bytes:
+    """No more than the size that the entry declares. Python cannot hold bzip2 or LZMA to a size."""
+    if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        raise InputError(f"{name}: is packed by a method other than Deflate. Unpack it, and give its main .tex file.")
+    with zipped.open(entry) as content:
+        return content.read(entry.file_size)
 
 
 def main_file(files: dict[str, bytes], name: str) -> str:

@@ -1,15 +1,18 @@
 """A document as plain text that remembers its sections, and the page or line from which each part came."""
 
 import re
+from array import array
 from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from ledger.records.errors import InputError
 from ledger.records.markdown import one_line
 from ledger.records.serial import digest
 
+MAX_CHARACTERS = 2_000_000
 Role = Literal["front", "abstract", "background", "body", "conclusion", "references"]
 _ROLES: dict[Role, re.Pattern[str]] = {
     "abstract": re.compile(r"abstract$", re.I),
@@ -17,6 +20,7 @@ _ROLES: dict[Role, re.Pattern[str]] = {
     "conclusion": re.compile(r"conclu|summary|outlook|discussion|future work", re.I),
     "references": re.compile(r"(references|bibliography|literature cited|works cited)$", re.I),
 }
+_GAPS: dict[tuple[str | None, str], str] = {("prose", "prose"): " ", ("row", "row"): "\n"}
 _SECTION_NUMBER = re.compile(r"^(?:[IVX]+\.|[A-Z]\.|\d+(?:\.\d+)*\.?)\s+")
 
 
@@ -78,9 +82,16 @@ class Document:
         return None if at < 0 else (offsets[at], offsets[at + len(wanted) - 1] + 1)
 
     @cached_property
-    def _letters(self) -> tuple[str, list[int]]:
-        kept = [(c, at) for at, letter in enumerate(self.text) if not letter.isspace() for c in letter.casefold()]
-        return "".join(c for c, _ in kept), [at for _, at in kept]
+    def _letters(self) -> tuple[str, "array[int]"]:
+        """The text without case or spacing, and where in the text each of its letters stands."""
+        offsets = (at for at, letter in enumerate(self.text) if not letter.isspace() for _ in letter.casefold())
+        return "".join(self.text.split()).casefold(), array("l", offsets)
+
+
+def require_short(characters: int, name: str) -> None:
+    """Raises InputError for more text than a document may have."""
+    if characters > MAX_CHARACTERS:
+        raise InputError(f"{name}: has more text than the limit of {MAX_CHARACTERS:,} characters.")
 
 
 def assemble(title: str, lines: Iterable[Line]) -> Document:
@@ -93,7 +104,7 @@ def assemble(title: str, lines: Iterable[Line]) -> Document:
         if not (text := one_line(line.text)):
             before = None
             continue
-        gap = {"prose": " ", "row": "\n"}.get(line.kind, "\n\n") if line.kind == before else "\n\n" if parts else ""
+        gap = _GAPS.get((before, line.kind), "\n\n") if parts else ""
         if line.kind == "heading":
             if size or heading:
                 sections.append(Section(heading, start, size))

@@ -7,14 +7,14 @@ from contextlib import closing
 
 import pypdfium2
 
-from ledger.documents.document import Document, Line, assemble
+from ledger.documents.document import Document, Line, assemble, require_short
 from ledger.documents.plain import split_heading
 from ledger.records.errors import InputError
 
 MAX_PAGES = 500
 _MIN_LETTERS_A_PAGE = 40  # a scan may still carry a stamp or a page number as text
 _LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
-_BROKEN_WORD = re.compile(r"(\w*)[\ufffe\x02](\w*)")  # PDFium's mark for a hyphen at the end of a line
+_BROKEN_WORD = re.compile(r"\b(\w*)[\ufffe\x02](\w*)")  # PDFium's mark for a hyphen at the end of a line
 _FIRST_REFERENCE = re.compile(r"\[1\] [A-Z]")
 _CAPTION = re.compile(r"(?:FIG(?:URE|\.)|Fig(?:ure|\.)|TABLE|Table) [\dIVX]+[.:] [A-Z(]")
 
@@ -25,10 +25,13 @@ def parse_pdf(data: bytes, name: str) -> Document:
         with closing(pypdfium2.PdfDocument(data)) as pdf:
             if len(pdf) > MAX_PAGES:
                 raise InputError(f"{name}: has {len(pdf):,} pages, and the limit is {MAX_PAGES}.")
-            pages = [_page_text(pdf[index]) for index in range(len(pdf))]
+            pages: list[str] = []
+            for page in pdf:
+                pages.append(_page_text(page))
+                require_short(sum(map(len, pages)), name)
             title = pdf.get_metadata_value("Title").strip()
             outline = {_key(entry.get_title()) for entry in pdf.get_toc()} - {_key(title), ""}
-    except pypdfium2.PdfiumError as error:
+    except (pypdfium2.PdfiumError, UnicodeDecodeError) as error:
         cause = "needs a password" if "password" in str(error).lower() else "is damaged"
         raise InputError(f"{name}: the PDF {cause}. Save a readable copy, or give its source.") from error
     readable = sum(len(re.findall(r"[^\W\d]", page)) >= _MIN_LETTERS_A_PAGE for page in pages)
@@ -44,10 +47,7 @@ def parse_pdf(data: bytes, name: str) -> Document:
         kept = f"{word[1]}-{word[2]}"
         return kept if kept.lower() in hyphenated or not word[2][:1].islower() else word[1] + word[2]
 
-    rows = [
-        [row.strip() for row in re.sub(rf"\b{_BROKEN_WORD.pattern}", mend, page).splitlines() if row.strip()]
-        for page in pages
-    ]
+    rows = [[row.strip() for row in _BROKEN_WORD.sub(mend, page).splitlines() if row.strip()] for page in pages]
     if not title or _key(title) not in _key(" ".join(pages[:2])):  # often the name of a file or of a template
         title = next((row for page in rows for row in page if len(row.split()) > 2 and "arXiv:" not in row), name)
     return assemble(title, _lines(rows, outline, _key(title)))

@@ -18,10 +18,11 @@ _HEADING = re.compile(
 )
 _RUN_IN = re.compile(r"[*_]{0,2}(Abstract|ABSTRACT)[*_]{0,2}(?: ?[.:—–]| -|(?= [A-Z]))[*_]{0,2} ?(.+)")
 _MARKED = re.compile(r"#{1,6} +(.+?)[ #]*")
-_RULE = re.compile(r"[-=|:+ ]{3,}")
+_RULE = re.compile(r"[-=~|:+ ]{3,}")
 _ITEM = re.compile(r"[-*+•] +\S|\[\d+\] +[A-Z]")
 _FRONT_MATTER = re.compile(r"---\n(?:[\w-]+:.*\n)(?:.*\n){0,60}?(?:---|\.\.\.)\n")
-_COMMENT = re.compile(r"<!--.{0,20000}?-->", re.S)
+#: A comment or fenced code. One that is never closed is text, so that it cannot hide the rest of the paper.
+_UNREAD = re.compile(r"<!--(?:(?!<!--).){0,20000}?-->|^ *(`{3,5}+|~~~(?!~))[^`\n]*\n.*?^ *\1[`~]*", re.S | re.M)
 
 
 def split_heading(text: str, place: str, may_head: bool) -> Iterator[Line]:
@@ -35,27 +36,27 @@ def split_heading(text: str, place: str, may_head: bool) -> Iterator[Line]:
 def parse_text(text: str) -> Document:
     """The title is that of the front matter, or else the first line. Comments and fenced code are left out."""
     front = _FRONT_MATTER.match(text)
-    titled = re.search(r"^title: *[\"']?(.+?)[\"']? *$", front[0], re.M) if front else None
+    titled = re.search(r"^title:(.*)", front[0], re.M) if front else None
     if front:
         text = "\n" * front[0].count("\n") + text[front.end() :]
-    lines = list(_lines(_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)))
+    lines = list(_lines(_UNREAD.sub(lambda unread: "\n" * unread[0].count("\n"), text)))
     first = next((line.text for line in lines if line.text), "")
-    return assemble(titled[1] if titled else first if len(first) <= 200 else first[:80] + "…", lines)
+    title = titled[1].strip().strip("\"'") if titled else ""
+    return assemble(title or (first if len(first) <= 200 else first[:80] + "…"), lines)
 
 
 def _lines(text: str) -> Iterator[Line]:
     rows = [row.strip() for row in text.split("\n")]
-    fenced, started = False, False
+    started = False
     for index, row in enumerate(rows):
         place = f"line {index + 1}"
         before, after = rows[index - 1] if index else "", rows[index + 1] if index + 1 < len(rows) else ""
-        fence = row.startswith(("```", "~~~"))
-        fenced ^= fence
-        if fence or fenced or not row:
-            yield Line("", place)
+        if not row:
+            if before:
+                yield Line("", place)
         elif _RULE.fullmatch(row):
             continue
-        elif (marked := _MARKED.fullmatch(row[:500])) or (not before and re.fullmatch(r"={3,}|-{3,}", after)):
+        elif (marked := _MARKED.fullmatch(row[:500])) or (not before and re.fullmatch(r"={3,}|-{3,}|~{4,}", after)):
             title = marked[1] if marked else row
             is_title = not started and not _HEADING.fullmatch(title)
             yield from (Line(title, place, "prose" if is_title else "heading"), Line("", place))

@@ -1,16 +1,17 @@
 """One way in for every kind of document."""
 
+import io
+import os
 import posixpath
 from pathlib import Path
 
 from ledger.documents.archive import is_archive, main_file, unpack
-from ledger.documents.document import Document
+from ledger.documents.document import MAX_CHARACTERS, Document, require_short
 from ledger.documents.plain import parse_text
 from ledger.records.errors import InputError
 from ledger.records.text import read_bytes, read_text
 
 MAX_BYTES = 64 * 2**20
-MAX_CHARACTERS = 2_000_000
 
 
 def read_document(path: Path) -> Document:
@@ -28,10 +29,12 @@ def read_document(path: Path) -> Document:
     from ledger.documents.tex import parse_tex
 
     def beside(name: str) -> str | None:
-        file = (path.parent / name).resolve()
-        if not file.is_relative_to(path.parent.resolve()):
+        file = path.parent / name
+        if not os.path.isfile(file):  # noqa: PTH113 - Path.is_file raises for a name that is too long
+            return None
+        if not file.resolve().is_relative_to(path.parent.resolve()):
             raise InputError(f"{path}: {name} leads outside the document's folder. Copy the file into it.")
-        return read_text(file) if file.is_file() else None
+        return read_text(file)
 
     return _checked(parse_tex(text, path.name, beside), str(path))
 
@@ -44,7 +47,7 @@ def parse_document(data: bytes, name: str) -> Document:
         return _checked(parse_pdf(data, name), name)
     if not is_archive(data):
         raise InputError(f"{name}: is neither a PDF nor a source archive.")
-    from ledger.documents.tex import parse_tex
+    from ledger.documents.tex import MAX_SOURCE, parse_tex
 
     files = unpack(data, name)
     main = main_file(files, name)
@@ -53,7 +56,9 @@ def parse_document(data: bytes, name: str) -> Document:
 
     def member(path: str) -> str | None:
         content = files.get(posixpath.join(posixpath.dirname(main), path))
-        return None if content is None else "\n".join(content.decode("utf-8-sig", "replace").splitlines())
+        if content is None:
+            return None
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace").read(MAX_SOURCE + 1)
 
     return _checked(parse_tex(member(posixpath.basename(main)) or "", posixpath.basename(main), member), name)
 
@@ -65,6 +70,5 @@ def _is_pdf(data: bytes) -> bool:
 def _checked(document: Document, name: str) -> Document:
     if not any(letter.isalpha() for letter in document.text):
         raise InputError(f"{name}: has no text.")
-    if len(document.text) > MAX_CHARACTERS:
-        raise InputError(f"{name}: has more text than the limit of {MAX_CHARACTERS:,} characters.")
+    require_short(len(document.text), name)
     return document

@@ -2,13 +2,11 @@ import gzip
 import io
 import tarfile
 import zipfile
-from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger.documents import archive
 from ledger.documents.plain import parse_text
 from ledger.documents.read import parse_document, read_document
 from ledger.documents.tex import parse_tex
@@ -45,12 +43,12 @@ def place(document, quotation):
 def saved(folder, files):
     for name, text in files.items():
         (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text)
+        (folder / name).write_text(text, encoding="utf-8")
     return folder / "main.tex"
 
 
-def tarred(files):
-    with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as tar:
+def tarred(files, mode="w:gz"):
+    with tarfile.open(fileobj=(data := io.BytesIO()), mode=mode) as tar:
         for name, text in files.items():
             member = tarfile.TarInfo(name)
             member.size = len(text)
@@ -58,8 +56,8 @@ def tarred(files):
     return data.getvalue()
 
 
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w") as file:
+def zipped(files, method=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(data := io.BytesIO(), "w", method) as file:
         for name, text in files.items():
             file.writestr(f"paper/{name}", text)
     return data.getvalue()
@@ -115,16 +113,46 @@ def test_an_input_that_cannot_be_followed(tmp_path, name, cause):
         read_document(saved(folder, {"main.tex": f"Text \\input{{{name}}}"}))
 
 
-def test_limits(monkeypatch):
-    names = [letter * 2 for letter in "abcdefghijkl"]
-    macros = "".join(f"\\def\\{b}{{{f'{chr(92)}{a} ' * 10}}}" for a, b in pairwise(names))
-    with pytest.raises(InputError, match="limit"):
-        parse_tex(f"{macros} \\ll", "main.tex", lambda _: None)
-    monkeypatch.setattr(archive, "MAX_UNPACKED", 1000)
-    with pytest.raises(InputError, match="limit"):
-        parse_document(gzip.compress(b"a" * 2000), "source")
-    with pytest.raises(InputError, match="limit is 500"):
-        parse_document(make_pdf([[]] * 501), "long.pdf")
+@pytest.mark.parametrize("name", ["/etc/hostname", "a" * 5000, "parts/../../other"], ids=lambda name: name[:9])
+def test_a_name_that_is_no_file_of_the_folder(tmp_path, name):
+    with pytest.raises(InputError, match=r"outside|missing"):
+        read_document(saved(tmp_path, {"main.tex": f"Text \\input{{{name}}}"}))
+
+
+@pytest.mark.parametrize(
+    ("source", "text"),
+    [
+        (r"\def\error{\value{} mHa}\def\value{4.2}It is \error.", "It is 4.2 mHa."),
+        (r"\newcommand{\about}[1]{\approx#1}\def\sq#1{[#1]}It is \about{x} \sq{\sq{2}}.", "It is ≈x [[2]]."),
+        (r"\def\n{8}\providecommand{\n}{1}It has \n.", "It has 8."),
+        (r"\iffalse Old.\else New.\fi", "New."),
+        (r"\let\ifdraft\iffalse The paper.", "The paper."),
+        (r"\renewcommand\section{\@startsection{section}{1}}\section{Results}Few.", "Results\n\nFew."),
+    ],
+)
+def test_no_words_are_lost_to_macros(source, text):
+    assert parse_tex(source, "main.tex", lambda _: None).text == text
+
+
+@pytest.mark.parametrize("between", ["```", "~~~~~~~", "<!--"])
+def test_what_is_never_closed_hides_nothing(between):
+    assert parse_text(f"Title\n\nResults\n{between}\n\nThe rest.").text.endswith("The rest.")
+
+
+@given(
+    st.lists(st.text("abc.,1", min_size=1, max_size=9).map("w{}".format), min_size=1, max_size=60), st.integers(1, 9)
+)
+def test_every_form_and_wrapping_gives_the_same_text(words, width):
+    words = ["word"] * 12 + words
+    lines = [" ".join(words[at : at + width]) for at in range(0, len(words), width)]
+    title = "A short title"
+    source = "\n".join([title, "", *lines])
+    forms = (
+        parse_text(source),
+        parse_tex(source, "a.tex", lambda _: None),
+        parse_document(make_pdf([[title, *lines]]), "a.pdf"),
+    )
+    assert {document.text for document in forms} == {f"{title}\n\n{' '.join(words)}"}
 
 
 def test_pdf_has_pages_and_sections_and_no_running_head():
