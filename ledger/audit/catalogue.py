@@ -40,7 +40,6 @@ _CLAIMS: dict[str, tuple[Severity, str]] = {
     "indefinite-term": ("low", "Give a number or a test, or define the term in the description."),
     "operability": ("high", "Narrow the claim to what physics allows, or explain why the limit does not apply."),
 }
-FALLACIES = tuple(_FALLACIES)
 FAULTS = {
     **{name: Fault("other", True, *fault) for name, fault in _RECOMPUTED.items()},
     **{name: Fault("quantum-cs", False, *fault) for name, fault in _FALLACIES.items()},

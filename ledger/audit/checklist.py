@@ -13,7 +13,7 @@ from ledger.audit.spelling import words
 from ledger.records.audit import Check, Finding
 
 #: The findings that fail each point.
-FAILED_BY = {
+_FAILED_BY = {
     "current-baselines": ("cherry-picked-baseline", "hardware-irrelevant-comparison", "mapping-by-convenience"),
     "tolerance-aware-dominance": ("ad-hoc-precision-floor", "pareto-cherry-picked-axes"),
     "recomputable-ratios": ("ratio-mismatch",),
@@ -64,7 +64,7 @@ def checklist(manuscript: Manuscript, findings: Sequence[Finding]) -> list[Check
         _rerunnable(manuscript, is_whole),
     )
     checks = []
-    for (name, faults), (status, reason, source) in zip(FAILED_BY.items(), verdicts, strict=True):
+    for (name, faults), (status, reason, source) in zip(_FAILED_BY.items(), verdicts, strict=True):
         evidence, location = (
             (shorten(source.quote), manuscript.document.locate(source.start)) if source else (None, None)
         )

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ledger.records.audit import Check, Finding
 from ledger.records.base import Model
-from ledger.records.markdown import escape, table
+from ledger.records.markdown import escape, join_blocks, table
 
 #: For each dimension, the points of the checklist with their scores for a pass and for a failure.
 _POINTS: dict[str, dict[str, tuple[int, int]]] = {
@@ -130,4 +130,4 @@ def summary(scores: Scores) -> str:
     for dimension in scores.dimensions:
         rows = [(probe.name, shown(probe.score), escape(probe.evidence)) for probe in dimension.probes]
         blocks += [f"## {dimension.name}: {shown(dimension.score)}", table(("Probe", "Score", "Evidence"), rows)]
-    return "\n\n".join(blocks) + "\n"
+    return join_blocks(*blocks)

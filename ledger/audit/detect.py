@@ -46,8 +46,8 @@ def _gravest(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
-    """Each finding once, whoever found it."""
+    """One finding of a name for each passage, whoever found it: the gravest."""
     distinct: dict[tuple[str, str, str], Finding] = {}
-    for finding in findings:
+    for finding in sorted(findings, key=lambda finding: -SEVERITIES.index(finding.severity)):
         distinct.setdefault((finding.name, finding.location, finding.evidence), finding)
-    return sorted(distinct.values(), key=lambda finding: -SEVERITIES.index(finding.severity))
+    return list(distinct.values())

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 
 from ledger.audit.catalogue import FAULTS
 from ledger.audit.quantities import UNIT, Quantity, quantities
@@ -12,9 +13,11 @@ from ledger.audit.spelling import respell, words
 from ledger.documents.document import Document, Role
 from ledger.documents.sentences import split_sentences
 from ledger.records.audit import MAX_QUOTE, Finding, Severity
+from ledger.records.errors import InputError
 
 Pattern = re.Pattern[str]
-_MAX_NUMBERS = 20
+MAX_STATEMENTS = 50_000
+_MAX_COLUMNS = 50
 BRIEF = 60  # statements
 _MAX_SENTENCE = 1200  # anything longer is a figure's labels or a formula
 
@@ -68,6 +71,7 @@ _NEGATION = words(
     r"|rather than|instead of|no \w+ (?:was|were|has been)|none (?:was|were)|no (?:\w+ )?(?:claim|statement|evidence"
     r"|guarantee|reason to expect)s?|outside|miss\w*"
 )
+_DENIAL = re.compile(r"\b(?:no|without) (?!longer)(?:\w+ )?$", re.I)
 _CAUTION = words(
     r"little|slightly|marginally",
     r"(?:can)?not|no|neither|only|however|but|caution\w*|caveat|merely|modest\w*|limited|preliminary|indicative"
@@ -92,9 +96,8 @@ class Statement:
 
     @cached_property
     def quantities(self) -> list[Quantity]:
-        """Its numbers, in order. A crowd of them is a flattened table or a plot's labels, and is left unread."""
-        found = quantities(self.text)
-        return found if len(found) <= _MAX_NUMBERS else []
+        """Its numbers, in order."""
+        return quantities(self.text)
 
     @cached_property
     def clauses(self) -> list[str]:
@@ -139,11 +142,12 @@ class Statement:
 
 def is_affirmed(pattern: Pattern, clause: str) -> bool:
     """Whether the pattern occurs with no negation before it."""
-    return any(
-        not _NEGATION.search(clause, 0, match.start())
-        and not re.search(r"\b(?:no|without) (?!longer)(?:\w+ )?$", clause[: match.start()], re.I)
-        for match in pattern.finditer(clause)
-    )
+    for match in pattern.finditer(clause):
+        if _NEGATION.search(clause, 0, match.start()):
+            return False
+        if not _DENIAL.search(clause, max(0, match.start() - 60), match.start()):
+            return True
+    return False
 
 
 class Manuscript:
@@ -151,7 +155,9 @@ class Manuscript:
 
     def __init__(self, document: Document, is_whole: bool = True) -> None:
         self.document, self.is_whole = document, is_whole
-        parts = list(_read(document))
+        parts = list(islice(_read(document), MAX_STATEMENTS + 1))
+        if len(parts) > MAX_STATEMENTS:
+            raise InputError(f"The text has more sentences and table rows than the limit of {MAX_STATEMENTS:,}.")
         if parts and parts[0][1].endswith("."):
             parts.insert(0, (0, "", "", "front", False))
         self.statements = [Statement(index, *fields) for index, fields in enumerate(parts)]
@@ -243,10 +249,13 @@ def _read(document: Document) -> Iterator[tuple[int, str, str, Role, bool]]:
 
 def _rows(table: str) -> Iterator[tuple[int, str, str]]:
     """Each row as a sentence, such as `Ours: Error 2.1 mHa; CNOTs 96`, with the units of its headings."""
-    rows = list(re.finditer(".+", table))
-    header, *body = ([respell(cell.strip()[:200]) for cell in row[0].strip("| ").split("|")] for row in rows)
+    rows = (
+        (row, [respell(cell.strip()[:200]) for cell in row[0].strip("| ").split("|")[:_MAX_COLUMNS]])
+        for row in re.finditer(".+", table)
+    )
+    _, header = next(rows)
     unit = re.compile(rf" ?(?:[(\[,/]|in) ?({UNIT})[)\]]?")
-    for row, (label, *cells) in zip(rows[1:], body, strict=True):
+    for row, (label, *cells) in rows:
         parts = []
         for heading, cell in zip(header[max(0, len(header) - len(cells)) :], cells, strict=False):
             named = unit.search(heading) or unit.search(label)

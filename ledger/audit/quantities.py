@@ -23,6 +23,8 @@ UNITS = {unit: (dimension, size) for dimension, sizes in _DIMENSIONS.items() for
 NUMBER = r"\d{1,15}(?:\.\d{1,18})?(?:[eE][-+]?\d{1,2}(?!\d))?"
 UNIT = "(?:" + "|".join(sorted(UNITS, key=len, reverse=True)) + r")(?:(?<=[a-z]{3})s)?(?!\w)"
 
+MAX_NUMBERS = 20  # in a sentence
+
 _METRICS = {
     "depth": r"(?:twoqubit |cnot |t )?depths?|deep(?:er)?|shallower|layers?",
     "twoqubit gate count": r"(?:cnot|cx|cz|twoqubit|entangling)s?(?: (?:gate|operation)s?)?(?! depth| error| fid)",
@@ -119,9 +121,13 @@ def _is_another_item(text: str, start: int, end: int, following: Quantity) -> bo
 
 
 def quantities(text: str) -> list[Quantity]:
-    """Those of a respelt sentence. In `1.3 and 1.5 mHa` both have the unit. Digits within names are left out."""
+    """Those of a respelt sentence. In `1.3 and 1.5 mHa` both have the unit. Digits within names are left out.
+
+    A crowd of numbers is a flattened table or a plot's labels, and is left unread.
+    """
     found: list[Quantity] = []
-    for match in reversed(list(_QUANTITY.finditer(text))):
+    matches = list(_QUANTITY.finditer(text))
+    for match in reversed(matches if len(matches) <= MAX_NUMBERS else []):
         unit, step, end = match["unit"] or "", last_place(match["digits"]), match.end()
         unit = unit if unit in UNITS else unit[:-1]
         noun = phrase[0].strip() if (phrase := _NOUN_PHRASE.match(text, end)) else ""

@@ -41,10 +41,10 @@ def _fraction(match: re.Match[str]) -> str:
 _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"[⁰¹²³⁴-⁹⁻⁺ˣʸᶻ]+", lambda match: "^" + match[0].translate(_SUPERSCRIPTS)),
     (r"[₀-₉ᵢⱼ₊ₕ]+", lambda match: "_" + match[0].translate(_SUBSCRIPTS)),
-    (r"\\cite\w*\{[^{}]*\}|\[\d[\d, -]*\]|\[@?[A-Za-z][\w:-]*\d[\w:, -]*\]", "[ref]"),
+    (r"\\cite\w*\{[^{}]*\}|(?<!\\in)(?<!\\in )(?<!∈ )\[[1-9][\d, -]*\]|\[@?[A-Za-z][\w:-]*\d[\w:, -]*\]", "[ref]"),
     (r"\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}", r"\1/\2"),
     (r"\\([A-Za-z]+)", lambda match: _TEX.get(match[1], "")),
-    (r"(?<=[_^])\{([^{}]*[=+,<⟨][^{}]*)\}", r"(\1)"),
+    (r"(?<=[_^])\{([^{}=+,<⟨]*+[=+,<⟨][^{}]*+)\}", r"(\1)"),
     (r"\\[,;: ]|(?<=\S)~(?=\S)", " "),
     (r"[${}\\`]|\*\*|(?<!\w)\*(?=[A-Za-z])|(?<=[A-Za-z])\*(?!\w)", ""),
     (r"\+/-|\+-", "±"),
@@ -81,7 +81,9 @@ _RULES: list[tuple[str, str | Callable[[re.Match[str]], str]]] = [
     (r"(?i)\b(?:J|joules?)(?: ?/ ?| per )mole?\b", "J/mol"),
     (r"(?i)\b(?:cal|calories?)(?: ?/ ?| per )mole?\b", "cal/mol"),
     (r"(?i)\b(a|one|[1-4])[ -](third|quarter|fifth)s?\b(?= of| fewer| less|[,.])", _fraction),
-    (r"(?<= )\(?[1-9]\)(?= [a-zA-Z])(?<=\(.\))", ""),
+    (r"\bµ (?=s\b|eV\b)", "µ"),
+    (r"(?<= )\([1-9]\)(?= [a-zA-Z])", ""),  # the number of an item
+    (r"(?<= )[1-9]\)(?= [a-zA-Z])", lambda match: match[0] if "(" in match.string[: match.start()] else ""),
     (r" {2,}", " "),
 ]
 _COMPILED = [(re.compile(pattern), replacement) for pattern, replacement in _RULES]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger.audit.catalogue import FALLACIES
+from ledger.audit.catalogue import FAULTS
 from ledger.audit.detect import find_fallacies, recompute
 from ledger.audit.manuscript import Manuscript
 from ledger.documents.plain import parse_text
@@ -28,7 +28,9 @@ def rates(cases):
     return sum(found) / len(found), sum(flagged) / len(flagged)
 
 
-@pytest.mark.parametrize("kind", sorted({*FALLACIES, *(case["kind"] for case in CASES)}))
+@pytest.mark.parametrize(
+    "kind", [name for name, fault in FAULTS.items() if fault.recomputed or fault.category != "other"]
+)
 def test_flaws_are_found_and_their_twins_are_not(kind):
     found, flagged = rates([case for case in CASES if case["kind"] == kind])
     assert found >= 0.7 and flagged <= 0.15

@@ -27,12 +27,34 @@ def found(text):
         ("1,680 gates in STO-3G [4]", 1680, None),
         ("two hundred and fifty shots", 250, None),
         ("627.5 kcal mol⁻¹", 1.0, None),
+        (r"$110\,\mu s$", 110e-6, None),
         ("2 hours", 7200, None),
     ],
 )
 def test_quantities(text, size, error):
     (quantity,) = quantities(respell(text))
     assert (quantity.size, quantity.error) == (pytest.approx(size, rel=1e-4), error and pytest.approx(error))
+
+
+@given(st.integers(10, 99), st.integers(1, 9))
+def test_every_spelling_of_an_energy_is_one_quantity(digits, power):
+    m = digits / 10
+    raised = str(power).translate(str.maketrans("123456789", "¹²³⁴⁵⁶⁷⁸⁹"))
+    forms = (f"{m}e-{power} Ha", f"{m} × 10⁻{raised} hartree", rf"${m}\times10^{{-{power}}}\,E_h$")
+    for form in (*forms, f"{m * 10 ** (3 - power):.8f} millihartrees"):
+        assert [quantity.size for quantity in quantities(respell(form))] == [pytest.approx(m / 10**power)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "On three sets of circuits we reduce the CNOT count by 14.2%, 31.5% and 11.8%, respectively.",
+        "It succeeds in 912 of 1,000 runs, so its success rate is about 90%.",
+        "The best model reaches 100% accuracy with a 6 qubit, 2 layer circuit.",
+    ],
+)
+def test_numbers_that_only_look_related(text):
+    assert not found(text)
 
 
 @pytest.mark.parametrize(("k", "n"), [(5, 5), (0, 7), (9, 10), (17, 30)])

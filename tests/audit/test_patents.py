@@ -1,12 +1,16 @@
 import datetime as dt
+import json
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ledger.audit.patents.claims import split_claims
 from ledger.audit.patents.formal import examine
 from ledger.audit.patents.read import from_page, patent_number, read_patent
 from ledger.records.errors import InputError
 from ledger.records.patent import Patent
+from tests.documents.pdfs import make_pdf
 
 FIRST = "1. A device comprising a first qubit and a resonator coupled to the first qubit."
 SECOND = "2. The device of claim 1, wherein the resonator is tunable."
@@ -22,6 +26,14 @@ PAGE = f"""<meta name="DC.title" content="A device"><dd itemprop="publicationNum
 <div num="0001" class="claim"><div class="claim-text">{FIRST[3:]}</div></div>
 <div num="0002" class="claim"><div class="claim-text">{SECOND}</div></div></section>"""
 TEXT = f"US 1,234,567 B2 - A device\n\nPriority date: May 6, 2019\n\nWhat is claimed is: {FIRST} {SECOND}"
+EXTRACT = {
+    "publication_number": "US1234567B2",
+    "title": "A device",
+    "priority_date": "2019-05-06",
+    "claims": [{"claim_number": int(claim[0]), "text": claim[3:]} for claim in (FIRST, SECOND)],
+}
+FORMS = {"a.xml": XML, "a.html": PAGE, "a.txt": TEXT, "a.json": json.dumps(EXTRACT)}
+FORMS["a.pdf"] = make_pdf([["US 1,234,567 B2 - A device", "Priority date: May 6, 2019", "We claim:", FIRST, SECOND]])
 
 
 def faults(*claims, standard="uspto"):
@@ -29,15 +41,26 @@ def faults(*claims, standard="uspto"):
     return [(finding.name, finding.location) for finding in examine(patent, standard)]
 
 
-@pytest.mark.parametrize(
-    ("name", "content"), [("a.xml", XML), ("a.html", PAGE), ("a.txt", TEXT)], ids=["xml", "page", "text"]
-)
-def test_every_form_gives_the_same_patent(tmp_path, name, content):
-    (tmp_path / name).write_text(content)
+@pytest.mark.parametrize("name", FORMS)
+def test_every_form_gives_the_same_patent(tmp_path, name):
+    (tmp_path / name).write_bytes(content if isinstance(content := FORMS[name], bytes) else content.encode())
     patent = read_patent(tmp_path / name)
     assert (patent.number, patent.title, patent.is_application) == ("US1234567B2", "A device", False)
     assert patent.priority_date == dt.date(2019, 5, 6)
     assert [(claim.text, claim.depends_on) for claim in patent.claims] == [(FIRST[3:], []), (SECOND[3:], [1])]
+
+
+@given(st.lists(st.integers(0, 99), max_size=30), st.sampled_from([" ", "\n", "\n\n"]), st.sampled_from(".):"))
+def test_a_tree_of_claims_is_read_back(choices, gap, mark):
+    parents = [1 + choice % number for number, choice in enumerate(choices, 1)]
+    claims = [f"{n}{mark} The device of claim {parent}, with a lid." for n, parent in enumerate(parents, 2)]
+    found = split_claims(gap.join(["We claim:", FIRST, *claims]), "test")[1]
+    assert [claim.depends_on for claim in found] == [[], *([parent] for parent in parents)]
+
+
+def test_a_remark_does_not_hide_a_fault_in_the_same_words():
+    claims = split_claims(f"We claim: {FIRST} 3. The device of claim 2, with a lid.", "test")[1]
+    assert [finding.severity for finding in examine(Patent(claims=claims))] == ["high"]
 
 
 def test_numbers():
@@ -51,7 +74,7 @@ def test_unusable_sources(tmp_path):
     with pytest.raises(InputError, match="not usable XML"):
         read_patent(file)
     with pytest.raises(InputError, match="no numbered claims"):
-        from_page("<p>Please try again later.</p>", "US1234567B2")
+        from_page("<![odd]><p>Please try again later.</p>", "US1234567B2")
 
 
 @pytest.mark.parametrize(
@@ -71,6 +94,9 @@ def test_unusable_sources(tmp_path):
         ("The device of claim 1, wherein the resonator is substantially lossless.", "indefinite-term"),
         ("The device of claim 1, configured to make a perfect copy of an unknown quantum state.", "operability"),
         ("The device of claim 1, configured to make an approximate copy of an unknown quantum state.", None),
+        ("The device of claim 1, configured to read 16 bits from a qubit register.", None),
+        ("The device of claim 1, configured to select a qubit regardless of its error rate.", None),
+        ("The device of claim 1, configured to correct errors at any physical error rate.", "operability"),
         ("The device of claim 1, configured to send a message faster than light.", "operability"),
         ("The device of claim 1, configured to retrieve ten classical bits from a single qubit.", "operability"),
     ],

@@ -19,19 +19,20 @@ from ledger.records.audit import Finding
 
 _BEST = (
     r"(?:best|strongest|shortest|fastest|lowest|highest|smallest|shallowest|cheapest|fewest|leanest|tightest"
-    r"|most (?!of|cases|recent|common|widely|popular)\w+)"
+    r"|most (?!of|cases|recent|common|widely|popular|likely|time|prominent|general)\w+)"
 )
 _SWEEPING = words(
     r"(?:top|front|head) of the (?:field|ranking)",
-    r"(?:new|the|is|are) state of the art(?! [a-z]{4})|state of the art (?:performance|results?|accuracy|status|in"
-    r"|for)",
+    r"(?:new|(?<!\bto.)(?<!\bof.)(?<!with.)(?<!than.)the|is|are) state of the art(?! [a-z]{4})",
+    r"state of the art (?:performance|results?|accuracy|status|in|for)",
     r"new (?:record|standard|benchmark|best|leader)|(?:sets?|breaks?|is) (?:a|the) record|unmatched|unrivall?ed"
     r"|unsurpassed",
     rf"(?<!while.the.)(?<!of.the.)(?<!to.the.)(?<!than.the.)(?<!over.the.){_BEST}...(?<!the.)(?:known|available"
     r"|to date|reported|published|yet|so far|ever|existing|in existence|in the literature)",
     rf"(?:is|are|as|makes?|making|now|therefore|thus)(?: \S+){{0,4}} the (?:{_BEST}|leading|top|frontier"
     r"|front ?runner)",
-    r"(?:out(?:perform|class)\w*|overtak\w+|beats?|surpass\w*|superior to|than|supersed\w+|ahead of|over"
+    r"(?:out(?:perform|class)\w*|overtak\w+|beats?|surpass\w*|superior to|than|supersed\w+|ahead of"
+    r"|over(?! all (?!\w+ (?:method|approach|algorithm)|other|known|existing|previous|prior|rival|compet))"
     r"|improves? (?:up)?on) (?:all|any|every|anything|existing|current|known|previous|prior|available"
     r"|(?:their |its )?classical|conventional|the (?:best|field))",
     r"no (?:other|existing|known|published|classical|current) (?:\w+ ){1,3}(?:match|come|rival|achiev|reach|do|can"
@@ -67,6 +68,9 @@ _NARROWED = words(
     r"among (?:those|the \S+ ?\S*) (?:\w+ )?(?:tested|compared|considered|tried)|of the \d|close to|matche?s?"
 )
 _AGAINST = words(r"compar\w+|against|relative to|baseline|versus")
+_YARDSTICK = words(r"as (?:our|the) (?:\w+ )?(?:baseline|reference)")
+_TRIAL = words(_YARDSTICK.pattern, r"(?:benchmark|compar)\w*...(?:against|with)")
+_WE = words(r"we|our")
 _LEFT_OUT = words(
     r"omit\w*|exclud\w+|le(?:ft|ave|aves) (?:\S+ ){0,4}(?:out|aside|for|to)|(?:not|never) (?:\w+ ){0,2}(?:includ"
     r"|compar|consider|run|test|benchmark|evaluat|report|shown?)\w*|dropped|set aside|beyond (?:the|our) scope"
@@ -91,7 +95,7 @@ _NOT_A_NAME = words(
     r"|earlier|recent|previous|prior|studies|work|state of the art|leading|record",
 )
 _GENERIC = words(
-    r"experiments?|packages?|tasks?|called|each",
+    r"computers?|computing|experiments?|packages?|tasks?|called|each",
     r"based|method\w*|approach\w*|algorithms?|techniques?|schemes?|decod\w+|solvers?|compilers?|optimi[sz]\w+"
     r"|ansat\w+|constructions?|protocols?|circuits?|quantum|classical|current|modern|results?|problems?|heuristics?"
     r"|codes?|gates?|cnots?|nisq|qubits?|vqe|qaoa|sto 3g|lih|beh2|h2o|max ?cut|hamiltonians?|pauli|ising|hubbard|ref"
@@ -116,7 +120,8 @@ def cherry_picked_baseline(manuscript: Manuscript) -> Iterator[Finding]:
         results = [s for s in around if s.is_own and s.quantities]
         is_about_own = claim.has(OURS) or claim.has(INFERENCE) or claim.text.startswith(("This ", "These ", "It "))
         kinds = [q.dimension or q.step < 1 for s in results for q in s.quantities if not q.is_setting]
-        is_compared = len(set(kinds)) < len(kinds) or anyone(results, _AGAINST)
+        trials = [s for s in around if s is not claim and s.has(OURS, _TRIAL)]
+        is_compared = len(set(kinds)) < len(kinds) or anyone(results, _AGAINST) or trials
         if not (is_about_own or claim is around[-1]) or not is_compared or claim.has(_NARROWED):
             continue
         if anyone(manuscript.near(claim, 3), DISCLAIMER):
@@ -134,7 +139,8 @@ def cherry_picked_baseline(manuscript: Manuscript) -> Iterator[Finding]:
                 yield manuscript.finding(
                     "cherry-picked-baseline", claim, explanation, None if is_firm else manuscript.if_brief
                 )
-        weak = [match[0] for s in results if (match := _WEAK.search(s.text))]
+        measured = results + [s for s in trials if s.has(_YARDSTICK)]
+        weak = [match[0] for s in measured if (match := _WEAK.search(s.text))]
         if weak and claim in sweeping and is_about_own and not affirmed(results, _STRONG):
             explanation = f"It claims the lead, but the only baseline in sight is '{weak[0]}'."
             yield manuscript.finding("cherry-picked-baseline", claim, explanation, manuscript.if_brief or "medium")
@@ -143,11 +149,8 @@ def cherry_picked_baseline(manuscript: Manuscript) -> Iterator[Finding]:
 def _omitted_rival(manuscript: Manuscript, praise: Statement, claim: Statement) -> str | None:
     """The method that a statement calls strong or leaves out, if no later statement comes back to it."""
     is_dropped = praise.has(_LEFT_OUT)
-    if not (
-        praise.has(_ACKNOWLEDGED)
-        or is_dropped
-        or ("[ref]" in praise.text and (praise.quantities or praise.has(_REPUTED)))
-    ):
+    is_cited = "[ref]" in praise.text and (praise.quantities or praise.has(_REPUTED)) and not praise.has(_WE)
+    if not (praise.has(_ACKNOWLEDGED) or is_dropped or is_cited):
         return None
     opening = next((s for s in manuscript.statements[1:] if s.has(OURS)), praise)
     is_background = not praise.has(OURS) and (praise.index <= opening.index + 1 or praise.has(_REPUTED))
@@ -161,13 +164,14 @@ def _omitted_rival(manuscript: Manuscript, praise: Statement, claim: Statement) 
         if s is not praise and (s.index >= opening.index or s.is_row or s.quantities)
     ]
     kept = [c for s in later for c in s.clauses if not (s.has(_LEFT_OUT) and _LEFT_OUT.search(c))]
-    used = " ".join(kept).lower()
-    own = manuscript.statements[0].text.lower()
+    used = re.sub(r"\bour (?:network|model|method)\b", "", " ".join(kept).lower())
+    own = (title := manuscript.statements[0].text).lower()
     own += "" if opening is praise or opening.has(_COMPARED) else opening.text.lower()
     own += "".join(
         s.text.lower() for s in later if s.has(OURS) and not s.quantities and not s.has(_COMPARED) and s is not claim
     )
     is_used = any(_comes_up(name, used, own) for name in names)
+    is_used = is_used or any(f" {short} " in f" {title} " for short in re.findall(r"\(([A-Z]{2,})\)", names[0]))
     return None if is_used or (not is_dropped and anyone(later, _EVERY_RIVAL)) else names[0]
 
 

@@ -34,7 +34,7 @@ DOMINANCE = words(
     r"|penalty|sacrific\w+)",
     r"at no (?:\w+ )?(?:cost|expense|price)|(?:give|gives|giving) up nothing|nothing is (?:lost|sacrificed|given up)"
     r"|free lunch|for free|(?:no|not a single) (?:\w+ )?(?:metric|respect|axis|measure)...(?:worse|loses?|behind)"
-    r"|dominates(?=[,.]| on| in| it)|strict improvement",
+    r"|(?<!noise.)dominates(?=[,.]| on| in| it)|strict improvement",
 )
 _FRONTIER = words(
     r"pareto|non dominated|(?<!-)(?<!noise.)dominat(?:es|ing|ed(?! by (?!our)))|frontier",
@@ -47,12 +47,14 @@ _TRADE_OFF = words(
 )
 _NO_DOMINANCE = words(r"neither...dominat\w+|(?:not|no) (?:\w+ ){0,2}dominan?\w+")
 _LOSS = words(
+    r"(?:times|twice as|\d+[x×]) long(?:er)?",
     r"(?:more|as many|longer) (?:rounds|cycles|steps|samples|layers|circuits)",
     r"(?:more|additional|extra|as many|higher|larger|greater|longer) (?:\w+ )?(?:shots|measurements|cnots?|gates|qubits"
     r"|ancilla\w*|parameters|depth|(?:run ?)?time|memory|error|evaluations|iterations)|deeper|slower|worse",
     r"(?:depth|count|time|cost|overhead|error|memory)s?...(?:rises?|rose|increases?|increased|grows?|grew|doubles?"
     r"|triples?|is (?:\w+ ){0,2}(?:higher|larger|longer))",
 )
+_OWN_SIDE = words(r"ours?|its?|they|the new|^(?:while|but|(?:al)?though|yet) (?:compilation|training|optimi[sz]ation)")
 _HIDDEN = words(
     r"omit\w*|exclud\w+|(?:not|never) (?:\w+ )?(?:plot|show|includ|display|count|consider)\w*"
     r"|le(?:ft|ave|aving) (?:\w+ ){0,3}(?:out|off|aside)|ignor\w+|dropp\w+|set aside"
@@ -67,10 +69,8 @@ def pareto_axes(manuscript: Manuscript) -> Iterator[Finding]:
             continue
         if not claim.has(DOMINANCE) and (affirmed(around, _TRADE_OFF) or anyone(around, DISCLAIMER)):
             continue
-        pairs, severity = (
-            _pairs(around),
-            None if claim.has(DOMINANCE, words("pareto")) else manuscript.if_brief,
-        )
+        pairs = _pairs(around)
+        severity = None if claim.has(DOMINANCE, words("pareto")) else manuscript.if_brief
         wins = {m: (a.size > b.size) == (m in HIGHER_IS_BETTER) for m, (a, b) in pairs.items() if a.size != b.size}
         if len(set(wins.values())) == 2:
             sides = [
@@ -84,15 +84,18 @@ def pareto_axes(manuscript: Manuscript) -> Iterator[Finding]:
                 ours, theirs = pairs[hidden[0]]
                 explanation = f"The {hidden[0]} is left aside, and it is worse: {ours} against {theirs}."
                 yield manuscript.finding("pareto-cherry-picked-axes", claim, explanation, manuscript.if_brief)
-            admits = statement.has(_HIDDEN) or any(
-                is_affirmed(_LOSS, clause) and re.search(r"(?i)\b(?:our|ours|its?|they|the new)\b.*", clause)
-                and not BASELINE.search(clause[: loss.start()] if (loss := _LOSS.search(clause)) else "")
-                and not re.search(r"than (?:our|the new)", clause)
-                for clause in statement.clauses
-            )  # fmt: skip
+            admits = statement.has(_HIDDEN) or any(map(_is_own_loss, statement.clauses))
             if admits and statement.affirms(_LOSS) and (claim.has(DOMINANCE) or statement.has(_HIDDEN)):
                 explanation = f"The text admits a loss on another objective ({manuscript.place(statement)})."
                 yield manuscript.finding("pareto-cherry-picked-axes", claim, explanation, manuscript.if_brief)
+
+
+def _is_own_loss(clause: str) -> bool:
+    """Whether a clause says that the authors' side does worse, and not the rival's."""
+    if not (loss := _LOSS.search(clause)) or not is_affirmed(_LOSS, clause):
+        return False
+    is_rivals = BASELINE.search(clause[: loss.start()]) or re.search(r"than (?:our|the new)", clause)
+    return bool(_OWN_SIDE.search(clause)) and not is_rivals
 
 
 def _pairs(statements: list[Statement]) -> dict[str, tuple[Quantity, Quantity]]:

@@ -55,7 +55,8 @@ _MEASURED = words(
 )
 _LEVEL = words(
     r"(?:with|using) the (?:\w+ )?(?:coherence times|error rates|error budget|noise)",
-    r"noise models?|noisy (?:simulat|emulat)\w+|calibrat\w+|same (?:\S+ ){0,4}(?:device|hardware|processor|chip|noise"
+    r"noise models?|noisy (?:\w+ )?(?:simulat|emulat)\w+|our...on (?:\w+ )?experimental data|experimental data, our",
+    r"calibrat\w+|same (?:\S+ ){0,4}(?:device|hardware|processor|chip|noise"
     r"|machine|simulat\w+|conditions|backend|qpu|setting|assumptions)|identical (?:\w+ )?(?:noise|conditions)"
     r"|like for like|equal footing|interleav\w+",
     r"both...(?:simulat\w+|noise ?less|ideal|hardware|device|processor)",
@@ -117,8 +118,13 @@ def hardware_irrelevant_comparison(manuscript: Manuscript) -> Iterator[Finding]:
 
 
 def _is_own_side(statement: Statement) -> bool:
-    """A citation that follows `against` credits the rival's result, and not the simulation before it."""
+    """Whether the simulation is the authors'.
+
+    A citation that follows `against` credits the rival's result, and not the simulation before it.
+    """
     first, *rest = _SIDES.split(statement.text)
+    if rest and not _IDEAL.search(first) and BASELINE.search(rest[0]) and not OURS.search(" ".join(rest)):
+        return not statement.has(_IDEAL)  # the noiseless one is the baseline
     return statement.is_own or bool(rest and _IDEAL.search(first) and not THEIRS.search(first))
 
 

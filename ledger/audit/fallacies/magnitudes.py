@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import combinations
 
 from ledger.audit.manuscript import DISCLAIMER, INFERENCE, SUPERIOR, Manuscript, Statement, affirmed, anyone
-from ledger.audit.quantities import UNIT, UNITS, Quantity
+from ledger.audit.quantities import METRICS, UNIT, UNITS, Quantity
 from ledger.audit.recompute.units import CHEMICAL_ACCURACY, are_equal
 from ledger.audit.spelling import words
 from ledger.records.audit import Finding
@@ -50,7 +50,7 @@ SINGLE_PRECISION = words(r"(?:single|half) precision|b?float16|fp16|float32|fp32
 DOUBLE_PRECISION = words(r"(?:double|quadruple|extended|arbitrary) precision|float64|fp64|complex128|64 bit")
 _EPSILONS = {DOUBLE_PRECISION: 2.0**-52, words("half precision|b?float16|fp16"): 2.0**-10, SINGLE_PRECISION: 2.0**-23}
 _COMPARATIVE = words(r"improvement|advantage|outperforms?|better|superior")
-_AGREES = words(r"agree\w*|consistent with|matche[sd]|exact|theor\w+|predict\w+")
+_AGREES = words(r"agree\w*|consistent with|matche[sd]|exact|theor\w+|predict\w+|verification")
 
 
 def precision_floor(manuscript: Manuscript) -> Iterator[Finding]:
@@ -60,10 +60,11 @@ def precision_floor(manuscript: Manuscript) -> Iterator[Finding]:
         for s in manuscript.statements
         if s.has(_NOISE) or s.has(SINGLE_PRECISION) or "±" in s.text or any(q.error for q in s.quantities)
     ]
+    has_noise = {*noisy, *manuscript.where(DOUBLE_PRECISION), *manuscript.where(words("shots|samples"))}
     drawn = [s for s in map(manuscript.conclusion, noisy) if s and not anyone(manuscript.near(s, 3), _AGREES)]
     for claim in [*reversed(manuscript.claims(_GAIN)), *(s for s in drawn if s.has(INFERENCE) or not s.has_result)]:
         around = manuscript.near(claim, 5, 3)
-        if not any(s.quantities for s in around) or anyone(around, _UNRESOLVED) or anyone(around, DISCLAIMER):
+        if has_noise.isdisjoint(around) or anyone(around, _UNRESOLVED) or anyone(around, DISCLAIMER):
             continue
         if found := _within_error_bars(manuscript.near(claim, 4, 1)) or _within_noise(around):
             is_beside = any(q.error for s in manuscript.near(claim, 1, 0) for q in s.quantities)
@@ -86,7 +87,7 @@ def _within_error_bars(statements: list[Statement]) -> str | None:
         if gain.error:
             return f"The gain of {gain} is within its own uncertainty." if gain.size <= gain.error else None
     measured = [q for s in statements for q in s.quantities if q.error and not s.has(_AGREES)]
-    pairs = [(a, b) for a, b in combinations(measured, 2) if a.dimension == b.dimension]
+    pairs = [(a, b) for a, b in combinations(measured, 2) if _are_alike(a, b)]
     scores = [(abs(a.size - b.size) / math.hypot(a.error or 0, b.error or 0), a, b) for a, b in pairs]
     if not scores or max(score for score, _, _ in scores) >= 1:
         return None
@@ -94,13 +95,15 @@ def _within_error_bars(statements: list[Statement]) -> str | None:
     return f"{first} and {second} differ by {score:.2g} of their combined uncertainty." if score else None
 
 
+def _are_alike(one: Quantity, other: Quantity) -> bool:
+    return one.dimension == other.dimension and len({one.metric, other.metric} & METRICS) < 2
+
+
 def _within_noise(statements: list[Statement]) -> str | None:
-    floors = [(statement, quantity) for statement in statements for quantity in _floors(statement)]
-    noise = [quantity for _, quantity in floors]
+    noise = [quantity for statement in statements for quantity in _floors(statement)]
     stated = [gain for statement in statements for gain in _gains(statement) if gain not in noise]
-    values = [
-        q for s in statements for q in s.quantities if q not in noise + stated and q.step < 1 and not q.is_setting
-    ]
+    named = {*noise, *stated}
+    values = [q for s in statements for q in s.quantities if q.step < 1 and not q.is_setting and q not in named]
     close = [
         (a, b) for a, b in combinations(values, 2) if a.unit == b.unit and 0 < abs(a.size - b.size) < abs(a.size) / 4
     ]
@@ -164,20 +167,8 @@ _MODEST = words(
     r"|improvement|change|shift|correction|saving)|(?:below|than|fraction of) chemical accuracy|spectroscop\w+"
     r"|vibrational|rotational"
 )
-_INFLATING = frozenset(UNITS) - {
-    "Ha",
-    "mHa",
-    "eV",
-    "%",
-    "percentage point",
-    "min",
-    "minute",
-    "h",
-    "hour",
-    "day",
-    "week",
-    "year",
-}
+_PLAIN_UNITS = {"Ha", "mHa", "eV", "%", "percentage point", "min", "minute", "h", "hour", "day", "week", "year"}
+_INFLATING = UNITS.keys() - _PLAIN_UNITS
 _AS_ENERGY = ("temperature", "frequency")
 
 
@@ -185,6 +176,8 @@ def unit_inflation(manuscript: Manuscript) -> Iterator[Finding]:
     """A small gain is announced in a tiny unit, while the results are in a far larger one."""
     for statement in manuscript.statements[1:]:
         for gain in (q for q in statement.quantities if q.unit in _INFLATING and q.value >= 2):
+            if statement.text.endswith(("=", "= "), 0, gain.start) and not statement.has(words(r"[Δδ]\w*")):
+                continue  # a setting
             around = manuscript.near(statement, 10)
             dimension = "energy" if gain.dimension in _AS_ENERGY else gain.dimension
             others = [q for s in around for q in s.quantities if q.dimension == dimension and q is not gain]

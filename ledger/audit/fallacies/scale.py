@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from ledger.audit.manuscript import DISCLAIMER, INFERENCE, OURS, Manuscript, Statement, affirmed, anyone, is_affirmed
 from ledger.audit.spelling import words
 from ledger.records.audit import Finding
 
 _TOY = 32
+MAX_WEIGHED = 100  # claims of one kind, from the end: each is weighed against the whole text
 _PARTS = (
     r"(?:qubit|spin|site|node|vert(?:ex|ice)|variable|atom|asset|cit(?:y|ie)|ion|mode|bit|job|item|customer|orbital"
     r"|electron|particle|generator|bus(?:e)?|flight|truck|loan|clause|edge|resonator|photon|oscillator|amino acid"
@@ -65,7 +67,7 @@ _ANNOUNCED = words(
 _THOSE = words(
     r"them|there|such (?:\w+s)|(?:this|that|these|those) (?:sizes?|scales?|regimes?|systems|machines|instances)"
 )
-_REPEATED = words(r"we (?:also |then )?(?:repeated|re ?ran|ran|simulated|verified|checked|tested)")
+_REPEATED = words(r"we (?:also |then )?(?:repeated|re ?ran|ran|simulated?|verified|checked|tested)")
 _PROOF = words(
     r"we (?:\w+ )?(?:prove|derive)|theorems?|proofs?|prov(?:en|ably)|rigorous\w*|analytic\w*|by induction"
     r"|finite size scaling|resource estimat\w+|lemma"
@@ -77,6 +79,7 @@ _COST = words(
 
 
 def _sizes(text: str) -> list[tuple[int, str]]:
+    """Each size with what it counts: of `12 qubits`, `N = 12`, `distance 12` or a `3×4` lattice."""
     return [
         (int(float(m[1] or m[4] or 0)) or int(m[5] or 0) * int(m[6] or 0), (m[2] or m[3] or "site").lower().rstrip("s"))
         for m in _SIZE.finditer(text)
@@ -87,16 +90,19 @@ def conflated_regimes(manuscript: Manuscript) -> Iterator[Finding]:
     """Results on toy sizes are said to settle a size at least four times larger, with no proof and no such run."""
     if affirmed(manuscript.statements, _PROOF):
         return
-    sized = [s for s in manuscript.statements[1:] if s.is_own and s.firm_clauses and (s.has(_SIZE) or s.has(_MOLECULE))]
-    for claim in reversed(manuscript.statements[2:]):
-        source, reach = _reach(manuscript, claim)
-        if not reach or claim.affirms(_REPEATED) or anyone(manuscript.near(claim, 3), DISCLAIMER):
+    sized = {
+        s: [size for clause in s.clauses if not _COST.search(clause) for size in _sizes(clause)]
+        for s in manuscript.statements[1:]
+        if (s.has(_SIZE) or s.has(_MOLECULE)) and s.is_own and s.firm_clauses
+    }
+    reaching = ((claim, *_reach(manuscript, claim)) for claim in reversed(manuscript.statements[2:]))
+    for claim, source, reach in islice((entry for entry in reaching if entry[2]), MAX_WEIGHED):
+        if claim.affirms(_REPEATED) or anyone(manuscript.near(claim, 3), DISCLAIMER):
             continue
         trials = [s for s in sized if s not in (claim, source) and _is_trial(s, claim)]
         if not any(trial.index < claim.index for trial in trials):
             continue
-        tried = [size for s in trials for clause in s.clauses if not _COST.search(clause) for size in _sizes(clause)]
-        largest, part = max(tried, default=(0, ""))
+        largest, part = max((size for trial in trials for size in sized[trial]), default=(0, ""))
         claimed = max([size for clause in reach for size, _ in _sizes(clause)], default=0)
         vague = next((match[0] for clause in reach if (match := _LARGE.search(clause))), None)
         is_beyond = claimed >= max(4 * largest, 15 if part == "distance" else 40)
@@ -133,7 +139,7 @@ def _is_trial(statement: Statement, claim: Statement) -> bool:
 
 _SPACE = re.compile(
     r"\((\d+) ?e?-?, ?(\d+) ?o\)|CAS\w* ?\((\d+) ?e?, ?(\d+) ?o?\)|\((\d+), ?(\d+)\)(?= (?:active|space))"
-    r"|(\d+)[ -](?:\w+ )?electrons?(?:,|/| in| and| distributed over)? ?(\d+)[ -](?:\w+ )?orbital"
+    r"|(?<!\d)(\d+)[ -](?:\w+ )?electrons?(?:,|/| in| and| distributed over)? ?(\d+)[ -](?:\w+ )?orbital"
     r"|()(?<![\w.])(\d+)[ -](?:(?!and|or|in|spin)[^\W\d]+ ){0,2}orbital"
 )
 _ACTIVE = words(r"active (?:spaces?|orbitals?|windows?)|cas(?:ci|scf)?|orbitals?|homo|frozen|minimal basis|sto 3g")
@@ -157,8 +163,10 @@ _PROMISED = words(
     r"|take (?:it )?for granted|is (?:\w+ )?(?:ready|suitable)"
 )
 _TRIVIAL = words(r"straightforward\w*|trivial\w*|will carry over")
-_FOUND = words(r"(?:simulations|results|calculations|we) (?:show|demonstrate|find)")
-_NO_CLAIM_MADE = words(r"(?:no|not) (?:\w+ ){0,2}(?:claim|statement|prediction|evidence)s?|open question|remains to be")
+_FOUND = words(r"(?:simulations|results|calculations|we) (?:show|demonstrate|find)|obtained (?:from|in|with)")
+_NO_CLAIM_MADE = words(
+    r"(?:no|not) (?:\w+ ){0,2}(?:claim|statement|prediction|evidence)s?|open question|remains to be|how"
+)
 _WAS_RUN = words(
     r"repeated|re ?ran|(?:we|also) (?:\w+ )?(?:ran|tested|verified|checked|computed|performed|confirmed|obtained|find"
     r"|found)|obtaining|gave|yielded|remained|stayed|was|were|as (?:shown|confirmed|verified)"
@@ -173,12 +181,19 @@ def _spaces(statement: Statement) -> set[int]:
 def active_space_handwave(manuscript: Manuscript) -> Iterator[Finding]:
     """The result is promised for a larger orbital space than the only one that was run."""
     statements = manuscript.statements
-    if not (anyone(statements, _ACTIVE) or any(map(_spaces, statements))) or affirmed(statements, _PROOF):
+    spaces = {s: found for s in statements if (found := _spaces(s))}
+    if not (spaces or anyone(statements, _ACTIVE)) or affirmed(statements, _PROOF):
         return
-    drawn = [s for s in statements[2:] if (_spaces(s) or s.has(_BIGGER)) and s is manuscript.conclusion(s, 0)]
-    for claim in manuscript.claims(_PROMISED) + drawn:
-        others = [s for s in statements[1:] if s is not claim and s.is_own]
-        run = {n for s in others if not (s.has(_PROMISED) or s.has(_COST)) or s.affirms(_WAS_RUN) for n in _spaces(s)}
+    sized = [s for s in statements if s in spaces or s.has(_BIGGER)]
+    drawn = [s for s in sized if s.index > 1 and s is manuscript.conclusion(s, 0)]
+    beside = {other for s in sized for other in manuscript.near(s, 0, 1)}
+    promises = [claim for claim in manuscript.claims(_PROMISED) if claim in beside]
+    own = [s for s in statements[1:] if (s in spaces or s.has(_ACTIVE) or s.has(_BIGGER)) and s.is_own]
+    ran = [s for s in own if s in spaces and (not (s.has(_PROMISED) or s.has(_COST)) or s.affirms(_WAS_RUN))]
+    ran_larger = [s for s in own if s.affirms(_WAS_RUN) and s.affirms(_BIGGER) and s.has_result]
+    for claim in (promises + drawn)[-MAX_WEIGHED:]:
+        others = (s for s in own if s is not claim)
+        run = {n for s in ran if s is not claim for n in spaces[s]}
         context = manuscript.near(claim, 1, 0)
         is_beyond = bool(run) and max([n for s in context for n in _spaces(s)], default=0) > max(run)
         is_alone = len(run) == 1 or (
@@ -187,7 +202,7 @@ def active_space_handwave(manuscript: Manuscript) -> Iterator[Finding]:
         if not (is_beyond or (is_alone and anyone(context, _BIGGER) and not claim.has(_FOUND))):
             continue
         has_numbers = claim.has_result and (_spaces(claim) or claim.affirms(_WAS_RUN)) and " will " not in claim.text
-        was_run = any(s.affirms(_WAS_RUN) and s.affirms(_BIGGER) and s.has_result for s in others)
+        was_run = any(s is not claim for s in ran_larger)
         is_qualified = anyone([s for s in manuscript.near(claim, 3) if s is not claim or s in drawn], DISCLAIMER)
         if has_numbers or was_run or is_qualified or claim.affirms(_REPEATED) or claim.has(_NO_CLAIM_MADE):
             continue
@@ -202,19 +217,21 @@ _ASYMPTOTIC = words(
     r"|cubic|exponential|polynomial) (?:in|time|cost|scaling)|(?:query|time|sample|gate) complexity|(?:quadratic"
     r"|exponential|polynomial|quartic|cubic)(?:ally)? (?:\w+ )?(?:speed ?up|faster|advantage|improvement|fewer|saving"
     r"|separation|better)|(?:scal|grow)\w+ (?:only )?(?:as|like|(?:poly)?(?:logarithmic|linear|polynomial"
-    r"|quadratic)ally|linearly)|(?:poly)?logarithmic(?:ally)?(?! negativ)|(?:tends|goes) to infinity|→ ?∞"
+    r"|quadratic)ally|linearly)|(?:poly)?logarithmic(?:ally)?(?! negativ| derivativ)|(?:tends|goes) to infinity|→ ?∞"
     r"|large \w limit|(?:better|favou?rable|superior|improved) scaling"
 )
 _BENEFIT = words(
     r"smaller (?:circuits|counts?|costs?)",
     r"faster|quicker|more (?:quickly|rapidly|cheaply)|cheaper|sooner|superior|better|wins?|outperform\w*|beats?"
-    r"|advantage\w*|speed ?ups?|prefer\w+|recommend\w*|translates (?:\w+ )?(?:in)?to|cuts?|the right (?!hand)\w+"
+    r"|advantage\w*|speed ?ups?|prefer\w+|recommend\w*|translates (?:\w+ )?(?:in)?to|(?<!max.)cuts?"
+    r"|the right (?!hand)\w+"
     r"|out(?:pac|run)\w*|sav(?:e|es|ings?)|benefit\w*|accelerat(?:es?|ed)|pays? off|choice(?! of)|replac\w+|gains?"
     r"|adopt\w*|switch\w*|obsolete|fastest|supersed\w+|fewer|shorter|lower (?:latency|cost|run ?time)|less (?:time"
     r"|costly|expensive)|shorten\w*|finish\w*|(?:more|most) (?:efficient|economical)",
 )
 _PRACTICAL = words(
-    r"in practice|practical\w*|real(?: world)?|realistic|today\w*|every ?day|wall clock|present day|current\w*"
+    r"in practice|practical\w*|real(?: world)?|realistic|today\w*|every ?day|wall clock|present day"
+    r"|current\w*+(?! best)"
     r"|existing (?:hardware|devices)|near term|production|industr\w+|of (?:\w+ )?interest|(?:all|any|every) (?:\w+ )?"
     r"(?:sizes?|instances?)|already|immediate\w*|now|(?:small|modest|moderate|typical|ordinary|relevant"
     r"|finite) (?:\w+ )?(?:siz|instanc|problem|system|workload|molecule)\w*|typically|routine\w*"
@@ -236,14 +253,16 @@ _IGNORED = words(
 )
 _IN_THE_LIMIT = words(r"(?:sufficiently|for|very) large|large enough|eventually|only|limited|mitigated")
 _DEDUCED = words(
-    r"therefore|thus|hence|consequently|accordingly|so|it follows|conclude|means|impl(?:y|ies)|guarantee\w*|because"
+    r"therefore|thus|hence|consequently|accordingly|(?<!\bdo.)so(?! far)|it follows|conclude|means|impl(?:y|ies)"
+    r"|guarantee\w*|because"
     r"|since|given|makes (?:it|the|this|our)|translates?|(?:this|the) (?:\w+ )?(?:scaling|separation|bound|complexity"
-    r"|exponent)|the consequence|from the complexit\w+|^as the|(?:this|the) (?:\w+ )?(?:speed ?up|improvement"
-    r"|advantage|gain)|ensures?|owing|thanks"
+    r"|exponent)|the consequence|from the complexit\w+|^as the|(?:this|^the) (?:\w+ )?(?:speed ?up|improvement"
+    r"|advantage|gain)|(?<!\bto.)ensures?|owing|thanks"
 )
 _EVEN_NOW = words(r"in practice(?=[,.])|today|already|will|should|stands? to")
 _QUICKER = words(r"most efficient|more quickly|faster|quicker|cheaper|sooner|fastest|cheapest")
 _NO_CLAIM = words(r"crucial|essential|important|necessary|key to|(?:for|to) achiev\w+")
+_SHOWN = words(r"numerically|(?:through|by|in) (?:\w+ )?simulations|factor of \d+|\d+[×x](?! ?\d)|up to \w ?= ?\d+")
 _FITTED = words(r"fit\w*|extrapolat\w+|slope|trend|regression|straight line")
 _LIMIT = words(
     r"asymptotic\w*|exponential (?:\w+ )?(?:speed ?up|advantage|separation)|polynomial time|scales polynomially|→ ?∞"
@@ -265,7 +284,7 @@ def asymptotic_only_claim(manuscript: Manuscript) -> Iterator[Finding]:
         is_timed = any(
             q.dimension == "time" for s in manuscript.near(claim, 5, 1) if s is not claim for q in s.quantities
         )
-        if not (is_bare or (is_concrete and is_deduced)) or is_timed or claim.has(_NO_CLAIM):
+        if not (is_bare or (is_concrete and is_deduced)) or is_timed or claim.has(_NO_CLAIM) or claim.has(_SHOWN):
             continue
         if anyone(manuscript.near(claim, 3), DISCLAIMER):
             continue
@@ -276,10 +295,10 @@ def asymptotic_only_claim(manuscript: Manuscript) -> Iterator[Finding]:
             )
             severity = None if claim.has(_ASYMPTOTIC, words("in practice")) else manuscript.if_brief
             yield manuscript.finding("asymptotic-only-claim", claim, explanation, severity)
-    for claim in manuscript.claims(_LIMIT):
+    for claim in () if affirmed(manuscript.statements, _PROOF) else manuscript.claims(_LIMIT):
         around = manuscript.near(claim, 4, 0)
         largest = max([n for statement in manuscript.near(claim) for n, _ in _sizes(statement.text)], default=0)
-        is_excused = anyone(manuscript.near(claim, 3), DISCLAIMER) or affirmed(manuscript.statements, _PROOF)
+        is_excused = anyone(manuscript.near(claim, 3), DISCLAIMER)
         if 0 < largest <= _TOY / 2 and claim.has(INFERENCE) and anyone(around, _FITTED) and not is_excused:
             explanation = f"Limiting behaviour is deduced from a fit to sizes of at most {largest}."
             yield manuscript.finding("asymptotic-only-claim", claim, explanation, manuscript.if_brief)

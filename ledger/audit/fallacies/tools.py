@@ -50,6 +50,10 @@ _EQUATED = words(
     r"|merged?|combined",
     r"(?:not|never|without|no)(?: \w+){0,3} (?:check|verif|compar|validat|re ?run|re ?evaluat|test)\w*",
 )
+_TOOLS = words(
+    r"both|the 2|they|them|their|either|tools?|packages?|simulators?|librar(?:y|ies)|codes?|backends?|engines?"
+    r"|frameworks|implementations?|numbers|scores|values|outputs?|results|figures|rank\w+|switch|change"
+)
 _PLAINLY_EQUATED = words(r"interchangeabl\w+|(?:treat|assum|regard|take)\w*...(?:equivalent|identical|the same)")
 _PORTED = words(
     r"ported|rewritten|re ?implemented|translated|transcribed|rebuilt|re ?created|converted|by hand|own defaults?"
@@ -92,11 +96,10 @@ def simulator_laundering(manuscript: Manuscript) -> Iterator[Finding]:
         wider = manuscript.near(first, 30)
         if affirmed(wider, _CROSS_CHECKED) or anyone(around, DISCLAIMER):
             continue
-        claim = anyone(around[::-1], _EQUATED) or anyone(around, _PORTED)
+        on_tools = [s for s in around if s.has(_SIMULATOR) or s.has(_TOOLS)]
+        claim = anyone(on_tools[::-1], _EQUATED) or anyone(around, _PORTED)
         are_apart = len({clause for s in mentions for clause in s.clauses if _SIMULATOR.search(clause)}) > 1
-        is_told = claim or anyone(
-            mentions, words(r"was|were|we \w+ed")
-        )  # a method that was followed, not a list of features
+        is_told = claim or anyone(mentions, words(r"was|were|we \w+ed"))  # a method, and not a list of features
         if (are_apart and is_told) or (claim and anyone(mentions, _SEARCH, _SCORE)):
             severity = None if claim and claim.has(_PLAINLY_EQUATED) else manuscript.if_brief
             explanation = (
@@ -122,6 +125,7 @@ _MAPPING = words(r"mappings?|encodings?|transformations?")
 _RESOURCES = words(r"cnots?|gates?|qubits|depth|weights?|resources?|counts?|terms|strings|measurement\w*|costs?")
 _SAME_MAPPING = words(
     r"(?:that|this) (?:same )?(?:mapping|encoding)|for (?:all|both|every) (?:methods?|circuits?)",
+    r"both (?:the )?(?:jordan|bravyi)",
     r"(?:same|identical|common|each|every|all(?: \d)?|either|both|matched)(?: of(?: the)?(?: \d)?)? (?:\S+ )?"
     r"(?:mappings?|encodings?|transform\w*)",
     r"(?:mapping|encoding|transform\w*) (?:as well|too|throughout)|(?:also|likewise) (?:\w+ ){0,3}(?:jordan|bravyi"
@@ -138,10 +142,11 @@ _FLATTERING = words(
     r"because the other",
     r"(?:because|since|as)...(?:lowest|smallest|fewest|best|most favou?rable|flatter\w+|largest (?:saving|advantage"
     r"|gap))",
-    r"(?:most favou?rable|whichever)|looks? (?:best|better)|(?:advantage|saving|gap|lead) is (?:largest|greatest)"
+    r"(?:most favou?rable|whichever)|looks? (?:best|better)"
+    r"|(?:advantage|saving|gap|lead) is (?:largest|greatest|most \w+)"
     r"|(?:not|never) (?:show|report)\w*|settled on|the one (?:giving|that gives|with|in which)|(?:present|report|show"
     r"|quote|keep)\w*...alone|(?:only|just) (?:the )?(?:\S+ ){0,3}(?:is |are )?(?:report|shown|quot)\w*"
-    r"|report\w* only",
+    r"|(?:report|quot|show|present)\w* only",
     r"(?:advantage|saving|gain|benefit)...(?:disappear|vanish|revers|shr[ia]nk)\w*",
 )
 _CREDITED = words(
@@ -183,7 +188,8 @@ def mapping_by_convenience(manuscript: Manuscript) -> Iterator[Finding]:
             or sum(bool(s.quantities) for s in set(mentions)) > 1
             or anyone(mentions, words("whereas|while|against|versus"))
         )
-        has_rival = is_credited and sum(len(s.quantities) for s in around) > 1
+        are_set_apart = anyone(mentions, OURS, BASELINE) and anyone(claims, OURS, _RESOURCES, words("fewer|lower"))
+        has_rival = is_credited and (are_set_apart or sum(len(s.quantities) for s in around) > 1)
         is_unequal = len(sides) == 2 or (affirmed(around, _TAPERED) and anyone(around, _UNTAPERED))
         is_shared = any(sum(bool(s.quantities) and not s.is_row for s in used[name]) > 1 for name in sides)
         if (
@@ -208,10 +214,10 @@ VENDORS = {
     "Google": words(r"gemini|gemma|(?-i:PaLM|Bard)"),
     "Meta": words(r"(?:code ?)?llama[\w.-]*"),
     "Mistral": words(r"mi[sx]tral|codestral|magistral"),
-    **{
-        name: words(rf"{name}[\w.-]*")
-        for name in ("DeepSeek", "Qwen", "Grok", "Cohere(?!n)", "Kimi", "Phi-[2-4]", "OLMo")
-    },
+    "xAI": words(r"grok(?!k)[\w.-]*"),
+    "Cohere": words(r"(?-i:Cohere)"),
+    "Microsoft": words(r"phi-[2-4][\w.-]*"),
+    **{name: words(rf"{name}[\w.-]*") for name in ("DeepSeek", "Qwen", "Kimi", "OLMo")},
 }
 LANGUAGE_MODEL = words(r"language models?|llms?|chatbots?|assistants?")
 _SIBLINGS = words(
@@ -234,7 +240,7 @@ _APART = words(r"independent|cross (?:model|llm|vendor)|multi (?:model|llm)")
 _RELATED = words(
     r"not (?:\w+ ){0,3}independent|(?:do|can) ?not (?:count|treat|regard|take)|(?:share|shared|common|overlapping) "
     r"(?:\w+ )?(?:training|lineage|ancestry|biases|developer|corpus)|correlated errors|self consistency|within family"
-    r"|repeatability"
+    r"|repeatability|not...(?:read|taken|seen) as (?:an? )?independent"
 )
 _GROUND_TRUTH = words(
     r"(?:scored|checked|verified|compared|validated|tested)...(?:against|with|by) (?:\w+ ){0,2}(?:exact|full|fci"
@@ -271,11 +277,7 @@ def cross_llm_theatre(manuscript: Manuscript) -> Iterator[Finding]:
             or affirmed(around, _GROUND_TRUTH)
         ):
             continue
-        source = (
-            f"All the models named come from {next(iter(vendors)).partition('(')[0]}"
-            if vendors
-            else "The models are of one family"
-        )
+        source = f"All the models named come from {min(vendors)}" if vendors else "The models are of one family"
         yield manuscript.finding(
             "cross-llm-theatre",
             claim,

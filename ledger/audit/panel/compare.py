@@ -7,7 +7,7 @@ from typing import Any
 from ledger.audit.panel.fallacies import same_finding
 from ledger.audit.panel.reader import section
 from ledger.records.audit import Finding
-from ledger.records.markdown import escape, table
+from ledger.records.markdown import escape, join_blocks, table
 
 #: Scores this far apart are a disagreement; nearer ones are the noise of a ten-point scale.
 SCORE_GAP = 2
@@ -71,15 +71,12 @@ def compare(one: Opinion, other: Opinion) -> tuple[dict[str, Any], str]:
         if both
         else "Nothing could be compared: no point was answered by both models.",
     }
-    blocks = [
-        "# Two models compared",
-        result["note"],
-        "## Disagreements",
-        rows(differing),
-        "## Agreements",
-        rows(agreed),
-    ]
-    return result, "\n\n".join([*map(str, blocks), section("Answered by one only", list(map(escape, alone)))]) + "\n"
+    return result, join_blocks(
+        f"# Two models compared\n\n{result['note']}",
+        f"## Disagreements\n\n{rows(differing)}",
+        f"## Agreements\n\n{rows(agreed)}",
+        section("Answered by one only", list(map(escape, alone))),
+    )
 
 
 def _severity(finding: Finding, findings: Sequence[Finding]) -> str | None:

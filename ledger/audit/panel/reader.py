@@ -12,6 +12,7 @@ from pydantic import Field
 from ledger.documents.document import Document
 from ledger.llm import LanguageModel, ReplyError, Shape
 from ledger.records.audit import MAX_QUOTE
+from ledger.records.ids import paper_url
 from ledger.records.markdown import escape, join_blocks, link, one_line
 from ledger.records.paper import Paper
 
@@ -128,19 +129,13 @@ class Reader:
     def _texts(self, context: Mapping[str, Any]) -> list[str]:
         if not self.document:
             return [_blocks(context)]
-        return [
-            _blocks(
-                {
-                    **context,
-                    "title": self.document.title,
-                    "part": f"{number} of {len(self.parts)}. Other parts may hold what this one lacks."
-                    if self.parts[1:]
-                    else None,
-                    "document": part,
-                }
+        texts = []
+        for number, part in enumerate(self.parts, 1):
+            which = (
+                f"{number} of {len(self.parts)}. Other parts may hold what this one lacks." if self.parts[1:] else ""
             )
-            for number, part in enumerate(self.parts, 1)
-        ]
+            texts.append(_blocks({**context, "title": self.document.title, "part": which, "document": part}))
+        return texts
 
     def _ask(self, shape: type[S], task: str, text: str, check: Callable[[S], object] | None) -> S:
         attempts: list[tuple[_Sieve, S]] = []
@@ -253,8 +248,7 @@ def split(text: str, limit: int) -> list[str]:
 
 def paper_link(paper: str) -> str:
     """Markdown."""
-    doi = paper.startswith("doi:")
-    return link(paper, f"https://doi.org/{paper[4:]}" if doi else f"https://arxiv.org/abs/{paper}")
+    return link(paper, paper_url(paper))
 
 
 def section(title: str, lines: Sequence[str], numbered: bool = False) -> str:

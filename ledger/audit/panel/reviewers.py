@@ -121,9 +121,8 @@ def convene(reader: Reader, context: Mapping[str, Any], recomputed: Sequence[Fin
             task = f"You are the {ADVOCATE}. Make the strongest honest case for rejecting this paper, then vote."
             return reader.judge(Objection, task, context, _reasoned)
         task = f"You are {voice} of this paper. Your concern is {REVIEWERS[voice]}. {_SCALE}"
-        extra = (
-            {"recomputations": recomputed} if voice == "Reviewer 3" else {}
-        )  # told to all, they would fake consensus
+        # Told to all, the recomputations would fake a consensus.
+        extra = {"recomputations": recomputed} if voice == "Reviewer 3" else {}
         return reader.judge(Review, task, {**context, **extra}, _reasoned)
 
     voices = [*REVIEWERS, ADVOCATE]

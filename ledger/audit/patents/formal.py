@@ -1,7 +1,9 @@
 """Faults of form in claims, and claims that physics forbids."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from ledger.audit.detect import gravest_first
 from ledger.audit.manuscript import is_affirmed, make_finding
@@ -11,12 +13,12 @@ from ledger.records.audit import Finding, Severity
 from ledger.records.patent import Patent, PatentClaim
 
 #: For each filing standard, the rules on clarity, on dependent claims and on operability.
-RULES = {
+RULES: dict[str, tuple[str, ...]] = {
     "uspto": ("35 U.S.C. § 112(b)", "35 U.S.C. § 112(d) and (e)", "35 U.S.C. §§ 101 and 112(a)"),
     "epo": ("Article 84 EPC", "Rule 43(4) EPC", "Articles 57 and 83 EPC"),
     "pct": ("PCT Article 6", "PCT Rule 6.4", "PCT Articles 5 and 33(4)"),
 }
-RULES["multi"] = (*("; ".join(rules) for rules in zip(*RULES.values(), strict=True)),)  # type: ignore[assignment]
+RULES["multi"] = tuple("; ".join(rules) for rules in zip(*RULES.values(), strict=True))
 
 _ENDS_PHRASE = words(
     r"of|to|in|on|at|by|for|from|with|within|without|into|onto|upon|over|under|between|through|via|across|along|about"
@@ -28,8 +30,10 @@ _ENDS_PHRASE = words(
 )
 _QUANTIFIER = re.compile(
     r"(?:(?:at least|one or more|two or more|one|two|three|plurality of|pair of|set of|respective|corresponding|other"
-    r"|remaining) )+"
+    r"|remaining) ){1,5}"
 )
+_WORD = re.compile(r"[^\W\d_]+")
+_REACH = 1000  # characters after a phrase in which its definition is looked for
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 #: What a thing has by its nature needs no introduction (MPEP 2173.05(e)), nor do the set phrases of claims.
 _INHERENT = words(
@@ -68,15 +72,16 @@ _IMPOSSIBLE = {
     "The Holevo bound allows one classical bit to be read from a qubit, or two with shared entanglement.": words(
         r"(?:retriev|read|recover|extract|decod)\w+...(?:unlimited|unbounded|infinite|exponential\w*|2\^n"
         r"|more than (?:2|n)|[3-9]|\d\d+) (?:\w+ ){0,3}bits...(?:from|per|in) (?:a single|one|1|each|the single"
-        r"|(?:the )?n|a)? ?qubits?"
+        r"|(?:the )?n|a)? ?qubits?(?! (?:register|array|controller|readout|chip|processor|device))"
     ),
     "An unknown state cannot be measured without disturbing it.": words(
         r"(?:measur|determin|read)\w+...(?:unknown|arbitrary) (?:\w+ ){0,2}state...without (?:\w+ )?(?:disturb"
         r"|collaps|alter|perturb|chang)\w+"
     ),
     "Error correction suppresses errors only below the code's threshold, and never to zero.": words(
-        r"(?:regardless|irrespective|independent(?:ly)?) of (?:\w+ ){0,3}(?:error|noise) (?:rate|level)"
-        r"|(?:any|arbitrary) (?:physical )?error rate",
+        r"(?:correct|suppress|eliminat|remov|fault toleran|error free)\w*...(?:(?:regardless|irrespective"
+        r"|independent(?:ly)?) of (?:\w+ ){0,3}(?:error|noise) (?:rate|level)"
+        r"|(?:any|arbitrary) (?:physical )?error rate)",
         r"(?:correct|suppress)\w+...error rates? (?:\w+ )?(?:above|exceed\w+|greater than) (?:\S+ ){0,3}threshold"
         r"|0 logical error",
     ),
@@ -96,15 +101,17 @@ def examine(patent: Patent, standard: str = "uspto") -> list[Finding]:
     clarity, dependence, operability = RULES[standard]
     claims = {claim.number: claim for claim in patent.claims}
     lineage, findings = ancestors(patent.claims), []
-    vocabulary = {number: _stems(claim.text) for number, claim in claims.items()}
+    holders = defaultdict(set)
+    for claim in patent.claims:
+        for term in _terms(claim.text.lower()):
+            holders[term].add(claim.number)
     for before, claim in zip([None, *patent.claims], patent.claims, strict=False):
-        if claim.cancelled:
+        if claim.cancelled or not claim.text:
             continue
-        inherited = [stem for number in sorted(lineage[claim.number]) for stem in vocabulary[number]]
         is_orphan = any(n not in lineage[claim.number] or claims[n].cancelled for n in claim.depends_on)
         checks = {
             ("claim-dependency", dependence): _dependency(claim, before, claims, standard),
-            ("antecedent-basis", clarity): () if is_orphan else _antecedents(claim, inherited),
+            ("antecedent-basis", clarity): () if is_orphan else _antecedents(claim, lineage[claim.number], holders),
             ("indefinite-term", clarity): _indefinite(claim),
             ("operability", operability): _operability(claim),
         }
@@ -133,15 +140,8 @@ def _dependency(
         yield 0, f"Two claims have the number {claim.number}.", None
     elif before and claim.number != before.number + 1:
         yield 0, f"It follows claim {before.number}, so the numbering has a gap.", "low"
-    for number in claim.depends_on:
-        if number == claim.number:
-            yield 0, "It depends on itself.", None
-        elif number not in claims:
-            yield 0, f"It depends on claim {number}, which does not exist.", None
-        elif number > claim.number:
-            yield 0, f"It depends on claim {number}, which comes later.", None
-        elif claims[number].cancelled:
-            yield 0, f"It depends on claim {number}, which is cancelled.", None
+    if fault := next(filter(None, (_bad_parent(claim, number, claims) for number in claim.depends_on)), None):
+        yield 0, f"It depends on {fault}.", None
     parents = [claims[number] for number in claim.depends_on if number in claims]
     if len(parents) > 1 and standard != "epo":
         if re.search(r"(?<!of )\bclaims? \d+(?:, \d+)*,? and (?:claim )?\d", claim.text):
@@ -152,32 +152,54 @@ def _dependency(
         yield 0, "It adds no limitation to the claim that it depends on.", None
 
 
+def _bad_parent(claim: PatentClaim, number: int, claims: dict[int, PatentClaim]) -> str | None:
+    if number == claim.number:
+        return "itself"
+    if number not in claims:
+        return f"claim {number}, which does not exist"
+    if number > claim.number:
+        return f"claim {number}, which comes later"
+    return f"claim {number}, which is cancelled" if claims[number].cancelled else None
+
+
+@lru_cache(maxsize=4096)
 def _stem(word: str) -> str:
     stem = re.sub(r"(?:ations?|ings?|ions?|ed|ies|es|ments?|(?<=...)(?:ices|[ei]x)|s|e|y)$", "", word)
     return re.sub(r"(.)\1$", r"\1", stem).removesuffix("s")[:8] or word
 
 
-def _stems(text: str) -> list[str]:
-    return [_stem(word) for word in re.findall(r"[^\W\d_]+", text.lower())]
+def _terms(text: str) -> dict[str, int]:
+    """Where a text in lower case first has each stem, and each ordinal with a stem that it may qualify."""
+    found: dict[str, int] = {}
+    stems: list[str] = []
+    for word in _WORD.finditer(text):
+        stem = _stem(word[0])
+        for term in (stem, *(f"{ordinal} {stem}" for ordinal in stems[-5:] if ordinal in _ORDINALS)):
+            found.setdefault(term, word.start())
+        stems.append(stem)
+    return found
 
 
-def _antecedents(claim: PatentClaim, inherited: list[str]) -> _Faults:
-    text, inherited_set = claim.text.lower(), set(inherited)
+def _antecedents(claim: PatentClaim, lineage: set[int], holders: Mapping[str, set[int]]) -> _Faults:
+    """`holders` gives the claims in which each term occurs."""
+    text = claim.text.lower()
+    own = _terms(text)
+
+    def is_new(term: str, at: int) -> bool:
+        return own.get(term, at) >= at and lineage.isdisjoint(holders.get(term, ()))
+
     for article in re.finditer(r"\b(?:the said|the|said) ", text):
         at = quantifier.end() if (quantifier := _QUANTIFIER.match(text, article.end())) else article.end()
         phrase, following = _noun_phrase(text[at : at + 120])
         if not phrase or (_INHERENT.fullmatch(phrase[0]) and not (article.start() == 0 and claim.depends_on)):
             continue
-        own = _stems(text[: article.start()])
-        known, stems = inherited_set.union(own), _stems(" ".join(phrase))
-        unknown = [stem for stem in stems if stem not in known]
+        stems = [_stem(word) for word in _WORD.findall(" ".join(phrase))]
+        unknown = [stem for stem in stems if is_new(stem, article.start())]
         is_property = following in ("of", "between", "that", "which", "at", "in") and phrase[0] not in _ORDINALS
-        rest = text[at:].removeprefix(" ".join(phrase))
+        rest = text[at : at + _REACH].removeprefix(" ".join(phrase))
         is_property = is_property or bool(_LIST_OF_PROPERTIES.match(rest))
-        if phrase[0] in _ORDINALS and len(stems) > 1 and not unknown:
-            earlier = inherited + own
-            if not any(stem == stems[0] and stems[1] in earlier[i + 1 : i + 6] for i, stem in enumerate(earlier)):
-                unknown = stems
+        if phrase[0] in _ORDINALS and stems[1:] and not unknown and is_new(" ".join(stems[:2]), article.start()):
+            unknown = stems
         if not stems or not unknown or (is_property and (article.start() or not claim.depends_on)):
             continue
         is_doubtful = (
@@ -223,9 +245,9 @@ def _indefinite(claim: PatentClaim) -> _Faults:
 
 
 def _operability(claim: PatentClaim) -> _Faults:
+    parts = [(part.start(), respell(part[0])) for part in re.finditer(r"[^;]{1,2000}", claim.text)]
     for why, pattern in _IMPOSSIBLE.items():
-        for part in re.finditer(r"[^;]+", claim.text):
-            if is_affirmed(pattern, text := respell(part[0])) and not _ALLOWED.search(text):
-                match = pattern.search(text)
-                yield part.start() + (match.start() if match else 0), why, "medium" if "NP" in why else None
+        for start, text in parts:
+            if (match := pattern.search(text)) and is_affirmed(pattern, text) and not _ALLOWED.search(text):
+                yield min(start + match.start(), len(claim.text)), why, "medium" if "NP" in why else None
                 break

@@ -1,22 +1,23 @@
 """A patent from USPTO XML, a Google Patents page or its JSON extract, PDF, Markdown or text."""
 
 import datetime as dt
-import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from html.parser import HTMLParser
 from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError
 
 from defusedxml import DefusedXmlException, ElementTree
+from pydantic import BaseModel, Field
 
-from ledger.audit.patents.claims import make_claim, split_claims
-from ledger.documents.document import Document, Line, assemble
+from ledger.audit.patents.claims import make_claim, require_few, split_claims
+from ledger.documents.document import Document, Line, assemble, require_short
 from ledger.documents.read import read_document
 from ledger.records.errors import InputError
 from ledger.records.markdown import one_line
+from ledger.records.parse import parse_json
 from ledger.records.patent import Patent, PatentClaim
 from ledger.records.text import read_text
 
@@ -39,15 +40,17 @@ def patent_number(spelling: str) -> str | None:
 def read_patent(path: Path) -> Patent:
     """Raises InputError for a file that cannot be read, or holds no claims."""
     parse = {".xml": _from_xml, ".html": from_page, ".htm": from_page, ".json": _from_json}.get(path.suffix.lower())
-    if parse:
-        return parse(read_text(path), str(path))
-    document = read_document(path)
+    return parse(read_text(path), str(path)) if parse else _from_document(read_document(path), path)
+
+
+def _from_document(document: Document, path: Path) -> Patent:
     front, claims = split_claims(document.text, str(path))
     written = _WRITTEN_NUMBER.search(front[:1500])
     abstract = next((document.text_of(s) for s in document.sections if s.role == "abstract"), "").partition("\n")[0]
     title = re.sub(r"^[\s:–-]+", "", _WRITTEN_NUMBER.sub("", document.title))
     description = front.replace(document.title, "", 1).replace(abstract, "", 1)
     return _patent(
+        str(path),
         written[0] if written else path.stem,
         title,
         abstract,
@@ -71,8 +74,15 @@ def as_document(patent: Patent) -> Document:
 
 
 def _patent(
-    written: str, title: str, abstract: str, description: str, dates: Iterable[str], claims: list[PatentClaim]
+    name: str,
+    written: str,
+    title: str,
+    abstract: str,
+    description: str,
+    dates: Iterable[str],
+    claims: list[PatentClaim],
 ) -> Patent:
+    require_short(len(abstract) + len(description) + sum(len(claim.text) for claim in claims), name)
     number = patent_number(written)
     kind = match[3] if number and (match := _NUMBER.fullmatch(number)) else None
     days = []
@@ -101,40 +111,70 @@ def _from_xml(text: str, name: str) -> Patent:
     except (ParseError, DefusedXmlException) as error:
         raise InputError(f"{name}: not usable XML ({error}).") from error
 
-    def texts(path: str) -> list[str]:
-        return [one_line("".join(element.itertext())) for element in root.iterfind(f".//{path}")]
+    def texts(*tags: str) -> list[str]:
+        elements = [root]
+        for tag in tags:
+            elements = [inner for outer in elements for inner in _outermost(outer, tag)]
+        return [one_line("".join(element.itertext())) for element in elements]
 
     for part in root.iterfind(".//claim-text"):
         part.text = f" {part.text or ''}"
     numbered = [
         claim if re.match(r"\d", claim) else f"{number}. {claim}"
-        for number, claim in enumerate(texts("claims/claim"), 1)
+        for number, claim in enumerate(texts("claims", "claim"), 1)
     ]
     dated = ("application-reference", "priority-claim", "us-provisional-application", "parent-doc")
     return _patent(
-        "".join(
-            part for field in ("country", "doc-number", "kind") for part in texts(f"publication-reference//{field}")
-        ),
+        name,
+        "".join(part for field in ("country", "doc-number", "kind") for part in texts("publication-reference", field)),
         "".join(texts("invention-title")[:1]),
         " ".join(texts("abstract")),
-        "\n".join(texts("description//p")),
-        [date for holder in dated for date in texts(f"{holder}//date")],
+        "\n".join(texts("description", "p")),
+        [date for holder in dated for date in texts(holder, "date")],
         split_claims("\n".join(["Claims", *numbered]), name)[1],
     )
 
 
+def _outermost(element: Element, tag: str) -> Iterator[Element]:
+    """Those below it with the tag, in order, without any that lie within another."""
+    pending = list(reversed(element))
+    while pending:
+        if (child := pending.pop()).tag == tag:
+            yield child
+        else:
+            pending += reversed(child)
+
+
+class _ExtractedClaim(BaseModel):
+    claim_number: int = Field(ge=0, le=9999)
+    text: str
+
+
+class _Extract(BaseModel):
+    """A page of Google Patents as JSON."""
+
+    claims: list[_ExtractedClaim] = Field(min_length=1)
+    publication_number: str | None = None
+    source_url: str | None = None
+    title: str | None = None
+    abstract: str | None = None
+    description: str | None = None
+    priority_date: str | None = None
+    filing_date: str | None = None
+
+
 def _from_json(text: str, name: str) -> Patent:
-    try:
-        data = json.loads(text)
-        claims = [make_claim(int(claim["claim_number"]), claim["text"]) for claim in data["claims"]]
-        fields = [str(data.get(key) or "") for key in ("title", "abstract", "description")]
-        number = str(data.get("publication_number") or data.get("source_url"))
-        dates = [str(data.get(key)) for key in ("priority_date", "filing_date")]
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise InputError(f"{name}: expected JSON with 'claims', each with a 'claim_number' and a 'text'.") from error
-    if not claims:
-        raise InputError(f"{name}: its list of claims is empty.")
-    return _patent(number, fields[0], fields[1], fields[2], dates, claims)
+    extract = parse_json(text, _Extract, name)
+    require_few(len(extract.claims), name)
+    return _patent(
+        name,
+        extract.publication_number or extract.source_url or "",
+        extract.title or "",
+        extract.abstract or "",
+        extract.description or "",
+        filter(None, (extract.priority_date, extract.filing_date)),
+        [make_claim(claim.claim_number, claim.text) for claim in extract.claims],
+    )
 
 
 class _Page(HTMLParser):
@@ -175,12 +215,13 @@ class _Page(HTMLParser):
 def from_page(html: str, name: str) -> Patent:
     """A page of Google Patents. Raises InputError if it shows no claims."""
     page = _Page()
-    page.feed(html)
+    page.feed(html.replace("<![", "<!-["))  # the parser fails on a marked section that it does not know
     text = {
         section: "\n".join(filter(None, map(one_line, "".join(page.sections[section]).split("\n"))))
         for section in ("abstract", "description", "claims")
     }
     return _patent(
+        name,
         page.values.get("publicationNumber", name),
         page.values.get("DC.title", ""),
         text["abstract"].removeprefix("Abstract"),

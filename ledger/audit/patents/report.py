@@ -6,7 +6,7 @@ from ledger.audit.patents import NOT_LEGAL_ADVICE
 from ledger.audit.patents.claims import preamble
 from ledger.audit.report import findings_section
 from ledger.records.audit import Finding
-from ledger.records.markdown import count, escape
+from ledger.records.markdown import count, escape, join_blocks
 from ledger.records.patent import Patent, PatentClaim
 
 
@@ -29,7 +29,7 @@ def claim_tree(patent: Patent) -> str:
 def formal_examination(patent: Patent, findings: Sequence[Finding], standard: str, art_unit: str | None) -> str:
     """What can be said of the claims with no examiner."""
     live = [claim for claim in patent.claims if not claim.cancelled]
-    blocks = [
+    return join_blocks(
         f"# Formal examination: {escape(patent.number or patent.title)}",
         f"{count(len(live), 'claim')}, {sum(not claim.depends_on for claim in live)} independent. "
         f"Filing standard: {standard}." + (f" Art unit: {escape(art_unit)}." if art_unit else ""),
@@ -38,5 +38,4 @@ def formal_examination(patent: Patent, findings: Sequence[Finding], standard: st
         f"## Claim tree\n\n{claim_tree(patent)}",
         findings_section(findings),
         NOT_LEGAL_ADVICE,
-    ]
-    return "\n\n".join(blocks) + "\n"
+    )

@@ -6,6 +6,7 @@ What the text leaves open (the boundary, Pauli matrices or spins) gives several 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from ledger.audit.quantities import NUMBER
@@ -44,6 +45,7 @@ class Reading:
     products: tuple[tuple[float, str], ...] = ()  # for a Hamiltonian that is written out in full
 
 
+@lru_cache(maxsize=1)
 def readings(text: str) -> list[Reading]:
     """Empty unless the respelt text specifies one small system."""
     if written := _written_out(text):
@@ -221,7 +223,7 @@ def _formula(text: str, at: int, values: dict[str, float | None], spin: float) -
         tokens.pop()
     try:
         polynomial, end = _sum(tokens, 0, values, spin)
-    except (ValueError, IndexError, ZeroDivisionError):
+    except (ValueError, ZeroDivisionError, RecursionError):
         return None
     terms: Terms = {}
     for factors, coefficient in polynomial.items():

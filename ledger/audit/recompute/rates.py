@@ -16,7 +16,7 @@ _TRIALS = (
     r"|junctions?|resonators?|wafers?|formulas?|puzzles?|questions?|targets?|jobs?|tries|cool-?downs?|geometries"
     r"|hamiltonians|inputs?|images?|occasions|days|patterns?|programs?)"
 )
-_COUNT = rf"(?<![\w.=≥≤-])(?<![=≥≤] )(\d{{1,7}}) (?:[\w-]+,? ){{0,4}}?{_TRIALS}\b"
+_COUNT = rf"(?<![\w.=≥≤-])(?<![=≥≤] )(\d{{1,7}}) (?!(?:qubit|layer)\b)(?:[\w-]+,? ){{0,4}}?{_TRIALS}\b"
 _K_OF_N = re.compile(
     r"(?<![\w.^/-])(\d{1,7})(?: [a-z]+){0,2} (?:out of|of) (?:the |our |these |those |all )?(\d{1,7})(?![\w%-]"
     rf"|\.\d)|(?<![\w.^/=-])(?<!= )(\d{{1,7}})(?:/| successes in )(\d{{1,7}})(?= (?:[\w-]+ ){{0,3}}{_TRIALS}"
@@ -72,8 +72,9 @@ INTERVAL = words(
 _TOO_FEW = words(r"too (?:few|small)|preliminary|anecdot\w+|small sample|sample is small|so few|pilot|only indicative")
 
 
-def wilson(successes: int, trials: int, z: float = 1.96) -> tuple[float, float]:
+def wilson(successes: int, trials: int) -> tuple[float, float]:
     """The 95% score interval (Wilson 1927)."""
+    z = 1.96
     centre = successes + z * z / 2
     spread = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4)
     return max(0.0, (centre - spread) / (trials + z * z)), min(1.0, (centre + spread) / (trials + z * z))
@@ -127,14 +128,11 @@ def small_samples(manuscript: Manuscript) -> Iterator[Finding]:
             continue
         claims = [other for other in manuscript.near(statement, 0, 3) if other.asserts(_RATE)]
         claims += [other for other in manuscript.near(statement, 0, 3) if other.asserts(_DEPENDABLE)]
-        if not claims and any(tallies(statement)) and (drawn := manuscript.conclusion(statement)):
-            claims = (
-                [drawn]
-                if drawn.has(words("therefore|thus|hence|conclude"))
-                and drawn is not statement
-                and not manuscript.if_brief
-                else []
-            )
+        if not claims and re.search(rf"\((?:{100 * k // n}|{round(100 * k / n)})(?:\.\d)?%\)", statement.text):
+            claims = [statement]
+        drawn = manuscript.conclusion(statement) if any(tallies(statement)) and not manuscript.if_brief else None
+        if not claims and drawn and drawn is not statement and drawn.has(words("therefore|thus|hence|conclude")):
+            claims = [drawn]
         if claims and reported.isdisjoint(claims):
             reported.update(claims)
             low, high = wilson(k, n)

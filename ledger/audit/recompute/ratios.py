@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import combinations, pairwise, product
+from itertools import chain, combinations, pairwise, product
 
 from ledger.audit.manuscript import Manuscript, Statement
 from ledger.audit.quantities import METRICS, NUMBER, Quantity, last_place, metrics
@@ -30,6 +30,8 @@ _PERCENT = re.compile(
     r"|shallow|great|quick|lean)er)\b",
     re.I,
 )
+#: What precedes each number of `by 15%, 30% and 12%`.
+_LISTED_CHANGES = re.compile(rf"(?:\bby|{_NOUN}s? of) (?:{NUMBER}%(?:,|,? and) )*$")
 _FACTOR = re.compile(
     rf"factor of {_QUALIFIER}({NUMBER})(?![\d./^]*[\w/^])|(?<![\w.^/-])({NUMBER})(?:[- ]?fold\b"
     r"| ?[×x](?! ?[\w(]*\d|\w)| times (?=as |the |[a-z]+er\b|more|less))|(?:speed[ -]?up"
@@ -42,7 +44,9 @@ _WORDS = {
     r"|half (?:as|the)": 2,
     r"tripl(?:es|ed|ing)": 3,
 }
-_NOT_ONE_PAIR = words(r"up to|as (?:much|high|large) as|typical\w*|per (?:\w+ )?(?:step|round)|at (?:most|best)")
+_NOT_ONE_PAIR = words(
+    r"up to|as (?:much|high|large|little|low) as|typical\w*|per (?:\w+ )?(?:step|round)|at (?:most|best)"
+)
 _AVERAGED = words(r"average\w*|mean|median")  # the mean of ratios is not the ratio of means
 _VERSUS = re.compile(
     r"(?:[\w -]{0,60}),? \(?(?:versus|vs\.?|against|compared (?:with|to)|instead of|rather than|down from|up from"
@@ -76,20 +80,22 @@ def ratio_mismatches(manuscript: Manuscript) -> Iterator[Finding]:
         yield from _shares(manuscript, statement)
         yield from _points(manuscript, statement)
         for claim, pair, is_certain in _bound_claims(manuscript, statement):
-            if not _is_reproduced(manuscript, statement, claim, pair):
-                small, large = sorted(abs(quantity.size) for quantity in pair)
-                actual = f"a factor of {large / small:.3g}"
-                if claim.is_percent:
-                    actual = f"a fall of {100 - 100 * small / large:.3g}% or a rise of {100 * large / small - 100:.3g}%"
-                explanation = f"The text says {claim.shown}, but {pair[0]} against {pair[1]} is {actual}."
-                value = 100 - 100 * small / large if claim.is_percent else large / small
-                if not is_certain and not (
-                    large < 20 * small if claim.is_percent else claim.low / 4 < value < 4 * claim.low
-                ):
-                    continue  # so far off that the ratio is about other numbers
-                is_modest = claim.high < value < 1.3 * claim.high and not claim.is_percent
-                severity = "low" if is_modest else None if is_certain else manuscript.if_brief
-                yield manuscript.finding("ratio-mismatch", statement, explanation, severity)
+            small, large = sorted(abs(quantity.size) for quantity in pair)
+            factor = large / small
+            is_near = factor < 20 if claim.is_percent else claim.low / 4 < factor < 4 * claim.low
+            if not (is_certain or is_near) or _is_reproduced(manuscript, statement, claim, pair):
+                continue  # a ratio that is far off is about other numbers
+            actual = f"a factor of {_rounded(factor)}"
+            if claim.is_percent:
+                actual = f"a fall of {_rounded(100 - 100 / factor)}% or a rise of {_rounded(100 * factor - 100)}%"
+            explanation = f"The text says {claim.shown}, but {pair[0]} against {pair[1]} is {actual}."
+            is_modest = claim.high < factor < 1.3 * claim.high and not claim.is_percent
+            severity = "low" if is_modest else None if is_certain else manuscript.if_brief
+            yield manuscript.finding("ratio-mismatch", statement, explanation, severity)
+
+
+def _rounded(value: float) -> str:
+    return f"{value:.3g}" if value < 100 else f"{value:,.0f}"
 
 
 def recomputable(manuscript: Manuscript) -> list[tuple[Statement, bool]]:
@@ -118,7 +124,8 @@ def _shares(manuscript: Manuscript, statement: Statement) -> Iterator[Finding]:
         is_rate = is_rate and not re.match(r" (?:\w+ )?(?:confidence|interval|CI|error|noise|fidelity)", after)
         if source is not statement and not source.has(_REFERS_BACK):
             continue
-        if is_rate and all(abs(100 * part / n - share.value) >= max(share.step, 0.1) for part in (k, n - k)):
+        slack = 5 if re.search(rf"{_ROUGHLY} ?$", before) and not share.value % 5 else max(share.step, 0.1)
+        if is_rate and all(abs(100 * part / n - share.value) >= slack for part in (k, n - k)):
             explanation = f"The text says {share}, but {k} of {n} is {100 * k / n:.3g}%."
             yield manuscript.finding("ratio-mismatch", source, explanation)
         return
@@ -159,6 +166,8 @@ def _claims(statement: Statement) -> list[_Claim]:
     claims = []
     for match, low, high, shown, is_percent in found:
         lead = text[max(0, match.start() - 20) : match.end()]
+        if is_percent and re.search(r"\d%? to [\d.]+%", lead) and "from" not in text[: match.start()]:
+            continue  # the end of a range
         if re.search(_ROUGHLY, lead):
             low, high = 0.85 * low, 1.15 * high
         if re.search(rf"{_AT_LEAST} ?(?:an? )?(?:\d|factor|order|halv|doubl|twice)", lead):
@@ -167,6 +176,7 @@ def _claims(statement: Statement) -> list[_Claim]:
     return claims
 
 
+@lru_cache(maxsize=64)
 def _results(statement: Statement) -> list[Quantity]:
     """Its numbers, without ratios, ranges and settings."""
     claims = _claims(statement)
@@ -176,6 +186,7 @@ def _results(statement: Statement) -> list[Quantity]:
         if quantity.value and not quantity.is_setting and not any(c.start <= quantity.start < c.end for c in claims)
         if not re.match(r"-\d|[×x]", statement.text[quantity.end :])
         and not re.search(r"(?:\d-|\b(?:on|across) )$", statement.text[: quantity.start])
+        and not (quantity.unit == "%" and _LISTED_CHANGES.search(statement.text, 0, quantity.start))
     ]
 
 
@@ -283,12 +294,12 @@ def _is_reproduced(
     manuscript: Manuscript, statement: Statement, claim: _Claim, pair: tuple[Quantity, Quantity] | None
 ) -> bool:
     numbers = [quantity for other in manuscript.near(statement, 4) for quantity in _results(other)][:60]
-    pairs = [other for other in combinations(numbers, 2) if _are_comparable(*other) and other[0].metric]
+    pairs = (other for other in combinations(numbers, 2) if _are_comparable(*other) and other[0].metric)
     phrase = statement.text[max(0, claim.start - 60) : claim.end + 15]
     falls = bool(_DOWN.search(phrase)) and not _UP.search(phrase) and not re.search(_EITHER, phrase)
     return any(
         low <= claim.high and high >= claim.low
-        for other in [*pairs, *([pair] if pair else [])]
+        for other in chain([pair] if pair else [], pairs)
         for low, high in _readings(other, claim.is_percent, falls)
     )
 

@@ -13,7 +13,8 @@ CHEMICAL_ACCURACY = 1.6e-3  # hartree: 1 kcal/mol, as it is usually rounded
 
 _SAME_VALUE = re.compile(
     r"(?:(?P<aside> \()|,? (?:or|i\.e\.,?|that is,?|(?:which is )?(?:equivalent(?:ly| to)|equal to)|=|≈"
-    r"|(?:which )?correspond(?:s|ing) to) )(?:(?:about|roughly|approximately|around|or|i\.e\.,?|~|≈|=) ?)?"
+    r"|(?:which )?correspond(?:s|ing) to) )"
+    r"(?:(?:about|roughly|approximately|around|or|equivalently,?|i\.e\.,?|~|≈|=) ?)?"
 )
 _CHEMICAL = words(
     r"chemical(?:ly)? (?:accura\w+|precis\w+)|sub (?:chemical|kcal/mol) accuracy|chemical (?:threshold|standard"
