@@ -2,9 +2,9 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
-from ledger.documents.sentences import Sentence, split_sentences
+from ledger.documents.sentences import split_sentences
 
 _OWN_WORK = re.compile(
     r"\b(we|our|here|this (\w+ )?(work|paper|study|article|letter|thesis|manuscript|note|research|report|contribution)"
@@ -14,6 +14,7 @@ _OUTLOOK = re.compile(
     r"\b(pav\w+ (the|a) way|opens? (up )?(a |new |the )|future|potential applications|lays? the (groundwork|foundation)"
     r"|implications for|may (also )?(be|find|enable)|could (be|enable)|applications? (in|to|such as|including))"
 )
+_INTRODUCES = re.compile(r"\b(we|paper|work) (\w+ )?(introduce|propose|present|develop)")
 _TEX = re.compile(r"\\(?:text|math|emph)[a-z]*|\\[\"'`^]|[${}_\\]")
 _LETTERS = str.maketrans("äöé-‐‑–—", "aoe     ")
 
@@ -35,17 +36,28 @@ class Reading:
     """A paper's text, split by what each part says."""
 
     title: str
-    own: dict[Sentence, str]  # the sentences on the authors' work, each with its plain form
+    own: dict[str, str]  # the sentences on the authors' work, each with its plain form
     text: str  # all of it, in plain form
+
+    @property
+    def introduction(self) -> str:
+        """The plain sentence in which the authors say what their method is; empty if there is none."""
+        return next(filter(_INTRODUCES.search, self.own.values()), "")
 
     def says(self, words: str) -> bool:
         """Whether the title or a sentence on the authors' work has the words."""
         return any(map(pattern(words).search, (self.title, *self.own.values())))
 
 
+@lru_cache(maxsize=64)
+def alone(text: str) -> Reading:
+    """A sentence or a title by itself."""
+    return Reading(plain(text), {}, plain(text))
+
+
 def reading_of(title: str, abstract: str) -> Reading:
     """The authors' work starts at the first sentence that speaks of it, and leaves out a closing outlook."""
-    sentences = [(sentence, plain(sentence.text)) for sentence in split_sentences(abstract)]
+    sentences = [(sentence.text, plain(sentence.text)) for sentence in split_sentences(abstract)]
     start = next((index for index, (_, text) in enumerate(sentences) if _OWN_WORK.search(text)), 0)
     own = sentences[start if start < len(sentences) - 1 or start < 3 else 1 :]  # a closing "this work" starts nothing
     if len(own) > 2 and _OUTLOOK.search(own[-1][1]):

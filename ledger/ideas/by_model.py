@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from ledger.documents.sentences import split_sentences
 from ledger.ideas.abstracts import reading_of
-from ledger.ideas.matching import MAX_QUOTE, Match, linked, pick
+from ledger.ideas.claims import MAX_QUOTE
+from ledger.ideas.matching import Match, linked, pick
 from ledger.ideas.questions import QUESTIONS
 from ledger.ideas.questions.shapes import Option
 from ledger.ideas.read import has_words

@@ -5,6 +5,8 @@ from typing import Any
 
 from ledger.experiments.family import family
 from ledger.experiments.specs import duration, review
+from ledger.ideas.abstracts import alone
+from ledger.ideas.claims import claims_parity, mention
 from ledger.ideas.matching import Match, Pick
 from ledger.ideas.questions import QUESTIONS
 from ledger.ideas.questions.outcomes import OUTCOMES
@@ -67,13 +69,18 @@ def _premise(match: Match) -> str:
 
 
 def _bearing(match: Match) -> str:
-    if match.link == "direct":
-        return "Direct: the experiment compares the textbook forms of two methods that the paper compares."
-    if match.link == "close":
-        return "Close: the experiment sets the textbook form of the paper's method against a standard rival."
+    quote, arms = alone(match.quote), (match.baseline.option, match.candidate.option)
     if match.link == "remote":
         return "Remote: the paper is in this field, but its abstract claims nothing that the experiment measures."
-    return f"Indirect: the paper's own method is not run. The experiment tests a premise, that {_premise(match)}"
+    if match.link == "direct":
+        said = "Direct: the experiment compares the textbook forms of two methods that the paper compares."
+    elif match.link == "close":
+        said = "Close: the experiment sets the textbook form of the paper's method against a standard rival."
+    elif rival := next((arm.label for arm in arms if mention(arm.words, quote, as_rival=True)), None):
+        said = f"Indirect: the paper's own method is not run. The experiment shows how high a bar {rival} sets for it."
+    else:
+        said = f"Indirect: the paper's own method is not run. The experiment tests a premise, that {_premise(match)}"
+    return said + " The quoted words claim only to draw level, and the hypothesis asks more." * claims_parity(quote)
 
 
 def claim_of(match: Match, card: Card, founding: bool, disagrees: bool = False) -> Claim:

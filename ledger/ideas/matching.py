@@ -3,40 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from ledger.documents.sentences import Sentence
-from ledger.ideas.abstracts import Reading, pattern, plain
+from ledger.ideas.abstracts import Reading, alone, pattern
+from ledger.ideas.claims import DOUBTED, FAVOURED, VERSUS, mention, quotable, reporting
 from ledger.ideas.fit import THRESHOLD, family_scores
 from ledger.ideas.questions import QUESTIONS
 from ledger.ideas.questions.outcomes import BETTER, OUTCOMES
 from ledger.ideas.questions.shapes import Option, Question
 from ledger.records.idea import Link
 
-MAX_QUOTE = 1500
-#: What makes a sentence a claim, and what makes it an announcement or a flourish.
-_REPORTS = {
-    r"(we|results?|simulations?|experiments?|benchmarks?) (\S+ ){0,2}(show|find|demonstrat|prov(e|ing)|reveal|observ)"
-    r"|achiev|yield|reach": 1.2,
-    r"than\b|outperform|compared (to|with)|surpass|exceed|superior|comparable|competitive|relative to|matches": 1.5,
-    r"fewer|reduc|improv|speed ?up|advantage|avoid|orders? of magnitude|mitigates|suppress|faster|better": 1,
-    r"\d[\d.]* ?(%|x\b|times)": 0.5,
-    r"we (\w+ )?(introduce|propose|present|explore|investigate|study|outline|discuss)": -0.6,
-    r"(results?|findings?|work) (\S+ )?(highlight|establish|suggest|under(score|line)|provide|offer|represent)"
-    r"|promising|potential of|paradigm": -2,
-    r"^(previous|prior|existing|traditional|conventional)|(was|were) (\S+ )?known|will (\S+ )?(provide|be|enable)": -3,
-}
-_VERSUS = r"(than|beats?|over|against|versus|outperform\w*|(compar\w+|relative) (to|with)|unlike) "
-_AGAINST = re.compile(rf"\b({_VERSUS}(\S+ ){{0,5}}((?<!, )(and|or) ([^\s,]+ ){{0,2}})?|plain |original |vanilla )$")
-#: What follows the name of a method that the authors found wanting.
-_DOUBTED = (
-    r"\S* (\S+ ){0,4}?(?<!not )(?<!no )(?<!never )"
-    r"((not|never|cannot|rarely|fails? to) (\S+ )?(outperform|surpass|beat|improve|help)"
-    r"|no (\S+ ){0,2}(advantage|benefit|improvement)|underperform|(has|have) trouble|worse than|inferior|lags? behind"
-    r"|falls? short|(outperformed|beaten|surpassed) by)"
-)
 _OURS = r"our (?!results|findings|\w+ (show|reveal|indicate))|proposed|(the|this) (method|approach|scheme|protocol)"
-_SIZE = re.compile(r"\b(\d{1,4}) (?:qubit|spin|site|node|vertice)s?\b(?! (?:gate|error|operation|interaction))")
+_COMPARES = rf"{VERSUS}|compar|benchmark|evaluat|better|worse"
+_SIZE = re.compile(
+    r"(?<![\w,.^/])([0-9]{1,3}(?:,[0-9]{3})?|[0-9]{4,6}) (?:qubit|spin|site|node|vertice)s?\b"
+    r"(?! (?:gate|error|operation|interaction))"
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +27,11 @@ class Pick:
     option: Option
     named: str | None = None  # the paper names this very thing
     akin: str | None = None  # the paper names something of its kind
+
+    @property
+    def is_found(self) -> bool:
+        """Whether the paper names it, or something of its kind."""
+        return bool(self.named or self.akin)
 
 
 @dataclass(frozen=True)
@@ -83,32 +69,30 @@ class Match:
         return f"{self.family}-{arms}-{self.system.option.name}"
 
 
-def _words(words: str, reading: Reading, as_rival: bool | None = None) -> str | None:
-    """The first such words on the authors' work; if asked, only where they are, or are not, what it is set against."""
-    for text in (reading.title, *reading.own.values()) if words else ():
-        for match in pattern(words).finditer(text):
-            if as_rival in (None, bool(_AGAINST.search(text, max(0, match.start() - 110), match.start()))):
-                return match[0].strip(" ,")
-    return None
-
-
 def pick(option: Option, reading: Reading, as_rival: bool | None = None) -> Pick:
     """The option with what the paper says of it."""
-    return Pick(option, _words(option.words, reading, as_rival), _words(option.akin, reading, as_rival))
+    return Pick(option, mention(option.words, reading, as_rival), mention(option.akin, reading, as_rival))
 
 
-def _choose(options: Sequence[Option], reading: Reading, as_rival: bool | None = None) -> Pick:
+def choose(options: Sequence[Option], reading: Reading, as_rival: bool | None = None) -> Pick:
+    """The first option that the paper names, or else one of the same kind, or else the first."""
     picks = [pick(option, reading, as_rival) for option in options]
     planar = [p for p in picks if p.akin and p.option.name.endswith("-ladder")]  # "2D Ising" also names the chain
     return [*planar, *(p for p in picks if p.named), *(p for p in picks if p.akin), picks[0]][0]
 
 
+def sizes_in(reading: Reading) -> tuple[int, ...]:
+    """The numbers of qubits, sites or nodes that the authors mention, ascending."""
+    texts = (reading.title, *reading.own.values())
+    return tuple(sorted({int(size.replace(",", "")) for text in texts for size in _SIZE.findall(text)}))
+
+
 def _arms(question: Question, reading: Reading) -> tuple[Pick, Pick]:
     """What the authors say that they beat is the baseline, and never the candidate."""
-    beaten = _choose(question.baselines, reading, as_rival=True)
+    beaten = choose(question.baselines, reading, as_rival=True)
     candidates = [option for option in question.candidates if not (beaten.named and option == beaten.option)]
-    candidate = _choose(candidates, reading, as_rival=False)
-    return candidate, beaten if beaten.named else _choose(
+    candidate = choose(candidates, reading, as_rival=False)
+    return candidate, beaten if beaten.named else choose(
         [o for o in question.baselines if o != candidate.option], reading
     )
 
@@ -116,10 +100,10 @@ def _arms(question: Question, reading: Reading) -> tuple[Pick, Pick]:
 def _spelt_out(family: str, reading: Reading) -> Question | None:
     """The question whose candidate one sentence sets against its baseline."""
     for sentence, text in reading.own.items():
-        if pattern(_VERSUS).search(text):
-            alone = _alone(sentence.text)
+        if pattern(VERSUS).search(text):
+            said = alone(sentence)
             for question in QUESTIONS[family].asked:
-                if _choose(question.baselines, alone, as_rival=True).named and _arms(question, alone)[0].named:
+                if choose(question.baselines, said, as_rival=True).named and _arms(question, said)[0].named:
                     return question
     return None
 
@@ -130,82 +114,104 @@ def _raised(family: str, reading: Reading) -> Iterator[tuple[Question, float]]:
     asked = [q for q in possible if q == spelt_out or q == next(p for p in possible if p.words == q.words)]
     for index, question in enumerate(asked):
         search = pattern(question.words).search
-        mentions = 2 * bool(search(reading.title)) + min(2, sum(bool(search(text)) for text in reading.own.values()))
+        sentences = sum(bool(search(text)) for text in reading.own.values())
+        mentions = 2 * bool(search(reading.title)) + bool(search(reading.introduction)) + min(2, sentences)
         if mentions or question in (spelt_out, asked[-1]):
             yield question, 1.4 * 0.8**index * mentions + 3 * (question == spelt_out)  # later ones have commoner words
 
 
-def _reporting(text: str) -> float:
-    return sum(value for words, value in _REPORTS.items() if pattern(words).search(text)) - (len(text) < 50)
+def _is_borne_on(match: Match, reading: Reading) -> bool:
+    """Whether the quotation is a result, in the lab's kind of task, on what the comparison measures."""
+    questions, question, outcome = QUESTIONS[match.family], match.question, OUTCOMES[match.metric]
+    quote, title = alone(match.quote), alone(reading.title)
+    ours, theirs = match.candidate.option, match.baseline.option
+    if mention(questions.elsewhere, title) or mention(questions.elsewhere, quote):
+        return False
+    if mention(ours.words, quote) and mention(theirs.words, quote) and quote.says(_COMPARES) and not question.problem:
+        return True
+    if reporting(quote.text) < 1 or not pattern(questions.task).search(reading.text):
+        return False
+    has_rival = pick(theirs, quote, as_rival=True).is_found or _is_favoured(theirs, quote)
+    raised = quote.says(question.words) or (has_rival and not question.problem)
+    # A result on "our method" is about what the title, or the sentence that introduces the method, says that it is.
+    introduced = not question.problem and bool(pattern(question.words).search(reading.introduction))
+    implied = title.says(question.words) or introduced
+    better = outcome.is_performance and quote.says(BETTER) and (raised or quote.says(questions.cues[0].words))
+    return (raised or implied) and (quote.says(outcome.words) or better)
 
 
-def _quotable(reading: Reading) -> list[Sentence]:
-    return [sentence for sentence in reading.own if len(sentence.text) <= MAX_QUOTE]
+def _is_favoured(option: Option, quote: Reading) -> bool:
+    is_named = mention(option.words, quote) and not mention(option.words, quote, as_rival=True)
+    return bool(is_named) and quote.says(f"({option.words}){FAVOURED}")
 
 
-def best_claim(reading: Reading, subject: str) -> str | None:
-    """The sentence that most clearly reports a result on the subject, which is a pattern."""
-
-    def weight(sentence: Sentence) -> float:
-        return 2.2 * bool(pattern(subject).search(reading.own[sentence])) + _reporting(reading.own[sentence])
-
-    return max(quotable, key=weight).text if (quotable := _quotable(reading)) else None
+def _sets_ahead(winner: Option, loser: Option, quote: Reading) -> bool:
+    """Whether the quotation names both, the loser only as what the winner is set against."""
+    sides = mention(winner.words, quote, as_rival=False), mention(loser.words, quote, as_rival=True)
+    in_order = all(sides) and quote.says(f"({winner.words}).* {VERSUS}.*({loser.words})")
+    return in_order and not mention(loser.words, quote, as_rival=False)
 
 
-@lru_cache(maxsize=64)
-def _alone(text: str) -> Reading:
-    return Reading(plain(text), {}, plain(text))
+def _is_opposed(ours: Option, theirs: Option, quote: Reading) -> bool:
+    """Whether the quotation speaks against the candidate."""
+    if _sets_ahead(theirs, ours, quote):
+        return not quote.says(f"({theirs.words}){DOUBTED}")
+    if mention(ours.words, quote, as_rival=False):
+        return quote.says(f"({ours.words}){DOUBTED}")
+    return _is_favoured(theirs, quote) or (bool(ours.akin) and quote.says(f"({ours.akin}){DOUBTED}"))
+
+
+def _link(match: Match, reading: Reading) -> Link:
+    if not _is_borne_on(match, reading):
+        return "remote"
+    quote, ours, theirs = alone(match.quote), match.candidate.option, match.baseline.option
+    is_result = reporting(quote.text) >= 1
+    if _sets_ahead(theirs, ours, quote):
+        return "direct" if is_result else "close"
+    has_rival = mention(theirs.akin, quote) or mention(theirs.words, quote, as_rival=True)
+    if match.question.is_broad and not (has_rival or pick(ours, quote).is_found):
+        return "remote"
+    named = mention(ours.words, quote, as_rival=False)
+    referred_to = match.candidate.named and quote.says(_OURS) and not mention(ours.words, reading, as_rival=True)
+    is_the_papers = named or referred_to or mention(ours.words, alone(reading.title), as_rival=False)
+    if not is_the_papers or mention(ours.words, quote, as_rival=True):
+        return "indirect"  # the paper's own method is another, or improves on the candidate
+    return "direct" if is_result and mention(theirs.words, reading if named else quote) else "close"
 
 
 def linked(match: Match, reading: Reading) -> Match:
     """With its link, and turned if the quoted words speak against the candidate."""
-    quote, title, question = _alone(match.quote), _alone(reading.title), match.question
+    match, quote = replace(match, link=_link(match, reading)), alone(match.quote)
     ours, theirs = match.candidate.option, match.baseline.option
-    raised = quote.says(question.words) or (not question.problem and _words(theirs.words, quote))
-    measured = quote.says(OUTCOMES[match.metric].words)
-    if not ((raised and (measured or quote.says(BETTER))) or (measured and title.says(question.words))):
-        return replace(match, link="remote")
-    ahead, behind = (_words(ours.words, quote, as_rival) for as_rival in (False, True))
-    overtaken = behind and not ahead and _words(theirs.words, quote, as_rival=False)
-    loses = bool(overtaken and quote.says(f"({theirs.words}).* {_VERSUS}.*({ours.words})"))
-    is_result = _reporting(quote.text) >= 1
-    referred_to = match.candidate.named and quote.says(_OURS) and not _words(ours.words, reading, as_rival=True)
-    implied = is_result and (referred_to or _words(ours.words, title, as_rival=False))
-    if not (loses or (not behind and (ahead or implied))):
-        # Its own method is another, or improves on the candidate. Only a result on the question's ground will do.
-        near = (pick(arm, words) for arm in (ours, theirs) for words in (quote, title))
-        on_ground = any(p.named or p.akin for p in near) or (not question.is_broad and quote.says(question.words))
-        return replace(match, link="indirect" if on_ground and is_result else "remote")
-    match = replace(
-        match, link="direct" if is_result and _words(theirs.words, reading if ahead else quote) else "close"
-    )
-    if loses:
+    if match.link == "remote":
+        return match
+    if _sets_ahead(theirs, ours, quote):
         match = replace(match, candidate=pick(ours, quote))
-    doubted = bool(ahead or loses) and quote.says(f"({theirs.words if loses else ours.words}){_DOUBTED}")
-    return match.turned() if loses != doubted else match
+    return match.turned() if _is_opposed(ours, theirs, quote) else match
 
 
 def _bearing(match: Match, reading: Reading) -> float:
     """How surely the quotation is a result on which the comparison bears."""
-    quote, question = _alone(match.quote), match.question
-    arms = sum(bool(_words(arm.option.words, quote)) for arm in (match.candidate, match.baseline))
+    quote, question = alone(match.quote), match.question
+    arms = [pick(arm.option, quote) for arm in (match.candidate, match.baseline)]
     raised = 1.2 if quote.says(question.words) else -2 * bool(question.problem)  # a special condition must be quoted
-    subject = raised + 0.5 * quote.says(QUESTIONS[match.family].cues[0].words) + 0.5 * arms
-    link = {"direct": 3, "close": 2.2, "indirect": 1.5, "remote": 0}[linked(match, reading).link]
-    return subject + link + 1.2 * (arms == 2 or quote.says(OUTCOMES[match.metric].words)) + 0.8 * _reporting(quote.text)
+    subject = raised + 0.5 * (quote.says(QUESTIONS[match.family].cues[0].words) + sum(arm.is_found for arm in arms))
+    measured = all(arm.named for arm in arms) or quote.says(OUTCOMES[match.metric].words)
+    link = {"direct": 4, "close": 3.2, "indirect": 2.8, "remote": 0}[_link(match, reading)]
+    result = reporting(quote.text)
+    return subject + 1.2 * measured + link + 0.8 * min(result, 3.5) + 1.5 * (result >= 1)
 
 
-def match_family(family: str, reading: Reading) -> Match | None:
+def _match_family(family: str, reading: Reading) -> Match | None:
     """The question and the sentence that bear most on each other; None if the paper has no sentence to quote."""
-    sizes = tuple(sorted({int(size) for text in reading.own.values() for size in _SIZE.findall(text)}))
-    weighed = []
+    sizes, weighed = sizes_in(reading), []
     for question, dwelling in _raised(family, reading):
-        usual, system = _arms(question, reading), _choose(question.systems, reading)
-        for sentence in _quotable(reading):
-            here = _arms(question, _alone(sentence.text))
+        usual, system = _arms(question, reading), choose(question.systems, reading)
+        for sentence in quotable(reading):
+            here = _arms(question, alone(sentence))
             arms = [near if near.named else far for near, far in zip(here, usual, strict=True)]
             candidate, baseline = usual if arms[0].option == arms[1].option else arms
-            match = Match(family, question, candidate, baseline, system, sentence.text, sizes)
+            match = Match(family, question, candidate, baseline, system, sentence, sizes)
             weighed.append((dwelling + _bearing(match, reading), match))
     return max(weighed, key=lambda pair: pair[0])[1] if weighed else None
 
@@ -214,7 +220,7 @@ def matches(reading: Reading) -> list[Match]:
     """One match for each family that fits, best first. A plain comparison of two of its methods is enough."""
     scores = sorted(family_scores(reading).items(), key=lambda item: -item[1])
     fitting = (family for family, score in scores if score >= THRESHOLD or (score > -2 and _spelt_out(family, reading)))
-    found = (match_family(family, reading) for family in fitting)
+    found = (_match_family(family, reading) for family in fitting)
     return [linked(match, reading) for match in found if match]
 
 

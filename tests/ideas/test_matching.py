@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.experiments.specs import review
-from ledger.ideas.abstracts import reading_of
+from ledger.ideas.abstracts import plain, reading_of
 from ledger.ideas.drafts import spec_of
-from ledger.ideas.matching import Match, Pick, matches
+from ledger.ideas.matching import Match, Pick, matches, sizes_in
 from ledger.ideas.questions import QUESTIONS
 from ledger.records.settings.experiments import ExperimentSettings
 from tests.ideas.papers import PAPERS
@@ -92,6 +92,53 @@ def test_the_question_and_the_quotation_are_chosen_together():
     assert match.slug.startswith("qml-deep-vs-shallow") and match.quote.startswith("We find")
 
 
+@pytest.mark.parametrize(
+    ("title", "abstract", "link"),
+    [
+        ("Quantum kernels for classification", "On Iris, our quantum kernel achieves a high accuracy of 97%.", "close"),
+        ("Quantum kernels for classification", "We aim to improve the accuracy of a quantum kernel on Iris.", "remote"),
+        ("Quantum kernels for forecasting", "On our dataset, a quantum kernel achieves a high accuracy.", "remote"),
+        ("ZNE for error mitigation", "We find that ZNE reduces the error of the energy by half.", "close"),
+        ("ZNE for error mitigation", "We find that ZNE reduces the logical error of a surface code.", "remote"),
+        ("ZNE for error mitigation", "We find that our code for ZNE runs ten times faster than others.", "remote"),
+        ("Barren plateaus in VQE", "We show that shallow circuits avoid barren plateaus at any size.", "close"),
+        ("Barren plateaus in VQE", "We show that our shallow circuits outperform a power-grid solver.", "remote"),
+        ("Trotter error", "We show that a fourth-order Trotter formula reduces the error tenfold.", "close"),
+        ("Trotter error", "We show that our second-order solver reduces the Trotter error tenfold.", "remote"),
+        ("Noisy QAOA", "We find that deeper circuits reach a better approximation ratio under noise.", "close"),
+        ("Noisy QAOA", "We find that freezing qubits gives QAOA better solutions in noisy simulations.", "remote"),
+    ],
+)
+def test_only_a_result_on_what_the_experiment_measures_is_near(title, abstract, link):
+    assert matches(reading_of(title, abstract))[0].link == link
+
+
+def test_a_result_is_quoted_before_an_announcement_and_a_long_list_by_the_clause():
+    result = "(ii) the quantum kernel achieves a higher accuracy than classical baselines"
+    abstract = (
+        "We compare a quantum kernel with a classical SVM in accuracy on the Iris dataset. "
+        f"Our findings: (i) {'the device drifts by day and ' * 15}by night; {result}; (iii) queues are long."
+    )
+    assert matches(reading_of("Quantum kernels for classification", abstract))[0].quote == result
+
+
+def test_praise_of_the_baseline_turns_the_hypothesis():
+    abstract = "We compare gradient-free optimizers for VQE. We find that BFGS achieves the most accurate energies."
+    assert spec_of(matches(reading_of("Optimizers for VQE", abstract))[0]).candidate["optimiser"] == "l-bfgs"
+
+
+@pytest.mark.parametrize(
+    ("words", "sizes"),
+    [
+        ("8 qubits and a 12-site chain", (8, 12)),
+        ("10,008 nodes", (10008,)),
+        ("a mean of 2.8 qubits, 10^6 spins, 2-qubit gates and a 6x6 site lattice", ()),
+    ],
+)
+def test_a_size_is_a_whole_number_of_qubits(words, sizes):
+    assert sizes_in(reading_of("", f"We use {words}.")) == sizes
+
+
 def test_a_small_size_is_taken_and_a_large_one_is_not():
     sizes = [spec_of(matches(reading_of(*PAPERS[name]))[0]).problem["lattice"] for name in ("optimizer", "qaoa")]
     assert sizes == ["chain:8", "regular:8"]
@@ -108,10 +155,12 @@ def test_every_spec_that_can_be_planned_is_fair_and_needs_no_approval(family):
                 assert (checked.faults, checked.approval) == ([], []), match.slug
 
 
-@given(st.text(max_size=60), st.sampled_from(list(PAPERS.values())), st.integers(0, 200))
-def test_quotations_are_verbatim_whatever_the_text(noise, paper, at):
-    abstract = paper[1][:at] + noise + paper[1][at:]
-    assert all(match.quote in abstract for match in matches(reading_of(paper[0], abstract)))
+@given(st.sampled_from(list(PAPERS.values())), st.sampled_from([" ", "\n", "  ", "\u00a0"]), st.sampled_from("-‐–"))
+def test_spacing_and_hyphens_change_no_match(paper, space, hyphen):
+    def found(title, abstract):
+        return [(match.slug, match.link, plain(match.quote)) for match in matches(reading_of(title, abstract))]
+
+    assert found(*(" ".join(text.split()).replace(" ", space).replace("-", hyphen) for text in paper)) == found(*paper)
 
 
 def test_precision_and_recall_on_real_abstracts(shared):

@@ -124,6 +124,14 @@ def test_own_words_get_a_claim_and_an_experiment_under_the_budget(root, add, put
         ("Quantum kernels are worse than a classical SVM on Iris", "model", "rbf-svm"),
         ("Quantum kernels are not worse than a classical SVM on Iris", "model", "quantum-kernel"),
         ("A classical SVM beats quantum kernels on the Iris dataset", "model", "rbf-svm"),
+        ("Amplitude damping does not cause barren plateaus", "channel", "damping"),
+        ("Deep circuits have barren plateaus", "layers", 2),
+        ("QAOA at depth 3 beats QAOA at depth 1", "layers", 3),
+        ("First-order Trotter is more accurate than second order", "order", 1),
+        ("Classical shadows need more shots than grouping", "method", "grouped"),
+        ("PEC has a larger sampling overhead than ZNE", "method", "zne"),
+        ("Compared with SPSA, COBYLA gives a more accurate energy", "optimiser", "cobyla"),
+        ("Amplitude encoding is more accurate than angle encoding", "encoding", "amplitude"),
         ("Warm starts stop helping QAOA beyond depth 4", "init", "ramp"),
     ],
 )
@@ -132,8 +140,9 @@ def test_the_experiment_predicts_what_the_words_do(root, add, words, key, backed
     assert idea.experiment.candidate[key] == backed
 
 
-def test_words_that_fit_no_family_get_no_experiment_from_the_paper(root, add):
-    assert create_idea(root, PERSON, {"hypothesis": "Fridges matter.", "papers": add("qaoa")}).idea.experiment is None
+@pytest.mark.parametrize("words", ["Fridges matter.", "Trotter error does not grow with system size."])
+def test_words_that_no_comparison_fits_get_no_experiment(root, add, words):
+    assert create_idea(root, PERSON, {"hypothesis": words, "papers": add("qaoa")}).idea.experiment is None
 
 
 def test_a_paper_joins_the_same_question_unless_it_names_another_problem(root, add):

@@ -7,6 +7,8 @@ from ledger.ideas.questions.common import (
     DEEPER,
     FEWER,
     GENERIC,
+    GROUND_STATES,
+    LEARNING,
     NEURAL_STATES,
     NOISE,
     NOISY,
@@ -18,7 +20,7 @@ from ledger.ideas.questions.common import (
     UNDER_NOISE,
     VARIATIONAL_WORDS,
 )
-from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method
+from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method, together
 
 SHAPED_DEEP = replace(
     SHAPED, label="a six-layer Hamiltonian-variational circuit", settings={**SHAPED.settings, "layers": 6}
@@ -27,14 +29,14 @@ EXCHANGE = method(
     "ansatz",
     "exchange",
     "a circuit of symmetry-preserving exchange gates",
-    r"su\(2\)|eswap|exchange gate",
+    r"su\(2\) (equivar|symm|invar)\w+|eswap|exchange gate|symmetry preserving",
     short="exchange gates",
 )
 UCCSD = method("ansatz", "uccsd", "UCCSD", r"uccsd|unitary coupled cluster", layers=1)
 ADAPT = method("ansatz", "adapt", "ADAPT-VQE with up to 20 generators", r"adapt vqe", layers=20, short="ADAPT-VQE")
 CONVERGED_ADAPT = replace(ADAPT, label="ADAPT-VQE grown to convergence", settings={**ADAPT.settings, "layers": 30})
 DEEP = Option("deep", "a circuit of four layers", {"layers": 4}, DEEPER, short="four layers")
-_CHEMISTRY = r"molecul|chemi|electronic|uccsd|coupled cluster|lih\b"
+_CHEMISTRY = r"molecul|chemi|hartree|electronic|uccsd|coupled cluster|lih\b"
 _SEARCHED = (
     r"adapt\b|adaptive\w* (\S+ ){0,2}(ansatz|vqe|variational|circuit|construct)|pools?\b|architecture search|qas\b"
     r"|reinforcement learning|evolutionary|genetic|prun\w+|automat\w+ (\S+ ){0,2}(design|ansatz|circuit)|ansatz search"
@@ -82,15 +84,16 @@ _ASKED = (
         risk="UCCSD needs many more two-qubit gates, which a noiseless run does not punish.",
     ),
     Question(
-        "symmetry", r"symmetr\w+|equivarian\w+", (EXCHANGE,), (GENERIC,),
-        (s.HEISENBERG, s.J1J2, s.HEISENBERG_LADDER),
+        "symmetry",
+        r"symmetry (preserv|adapt|aware|respect|protect|restrict)\w+|equivarian\w+|symmetries|symmetric",
+        (EXCHANGE,), (GENERIC,), (s.HEISENBERG, s.J1J2, s.HEISENBERG_LADDER),
         why="A circuit that keeps the model's symmetry searches a far smaller space, which holds the ground state.",
         risk="The circuit starts from singlets, which are already close to the ground state.",
     ),
     Question(
-        "depth", r"expressi\w+|(number of|more|additional) layers|overparam\w+", (replace(DEEP, name="noisy-deep"),),
-        (SHALLOW,), s.SPINS,
-        why="Further layers reach more entangled states.", condition=UNDER_NOISE, problem=NOISE, needs=NOISY,
+        "depth", together(NOISY, rf"expressi|number of layers|overparam|{DEEPER}"),
+        (replace(DEEP, name="noisy-deep"),), (SHALLOW,), s.SPINS,
+        why="Further layers reach more entangled states.", condition=UNDER_NOISE, problem=NOISE,
         risk="The best depth depends on the strength of the noise, and only one strength is tried at first.",
     ),
     Question(
@@ -107,4 +110,6 @@ _ASKED = (
     ),
 )  # fmt: skip
 
-QUESTIONS = Questions(_CUES, _ASKED, metric="energy_error", qubits=6, most_qubits=8)
+QUESTIONS = Questions(
+    _CUES, _ASKED, metric="energy_error", qubits=6, most_qubits=8, task=GROUND_STATES, elsewhere=LEARNING
+)

@@ -16,7 +16,11 @@ FEWER = r"(fewer|reduc\w+|shallower|compact|lower\w*|minimiz\w+|sav\w+) (\S+ ){0
 NEURAL_STATES = Cue(r"neural (network )?(quantum states?|wave ?function)|variational monte carlo|nqs\b", anywhere=-3)
 NOISE = {"noise": 0.01}
 UNDER_NOISE = ", at 1% two-qubit noise"
-NOISY = r"noisy|noise|decoherence"
+NOISY = r"noisy(?! intermediate)|noise\b|decoherence"
+GROUND_STATES = (
+    r"ground state|energ(y|ies)\b|vqe|eigen|hamiltonian|molecul|state preparation|prepar\w+ (\S+ ){0,4}states?"
+)
+LEARNING = r"classif|data ?sets?\b|support vector|feature map|auto ?encod|machine learning|neural net"
 STARTS = r"initializ\w+|warm start\w*|initial (param|point|guess)\w*|pre ?train\w*|parameter transfer|meta learn\w*"
 SAME_SHOTS = ", for the same number of shots"
 DEEPER = r"deeper|(more|additional) layers|increas\w+ (the )?(\S+ )?(depth|number of layers)"
@@ -25,6 +29,7 @@ GENERIC = method(
     "hardware-efficient",
     "a hardware-efficient circuit",
     r"hardware efficient (ansatz|circuit)|heas?\b",
+    r"brick ?(work|wall)|efficientsu2",
     short="hardware-efficient",
 )
 SHAPED = method(
@@ -32,14 +37,15 @@ SHAPED = method(
     "hamiltonian-variational",
     "a circuit built from the Hamiltonian's own terms",
     r"hamiltonian variational|variational hamiltonian ansatz|hva\b",
+    r"(problem|physics) (inspired|informed|tailored) (ansatz|circuit)",
     short="Hamiltonian-variational",
 )
 STAIRCASE = method(
     "ansatz",
     "mps",
     "a matrix-product (staircase) circuit",
-    r"(matrix product( state)?|mps) (\S+ )?(circuit|ansatz|preparation)|staircase",
-    r"matrix product states?|mps\b|tensor network (\S+ )?(circuit|ansatz|pre ?train)",
+    r"(matrix product( state)?|mps) (\S+ )?(circuit|ansatz|preparation)|staircase|sequential circuit",
+    r"tensor network (\S+ )?(circuit|ansatz|pre ?train)|(mps|matrix product) (\S+ )?approximation",
     short="MPS circuit",
 )
 TREE = method(
@@ -47,7 +53,7 @@ TREE = method(
     "tree",
     "a tree-tensor-network circuit",
     r"tree tensor|ttns?\b",
-    r"qcnn|quantum convolutional",
+    r"qcnn|quantum convolutional|rg based",
     short="tree circuit",
 )
 MERA = method("ansatz", "mera", "a MERA circuit", r"d?mera\b|entanglement renormalization", short="MERA circuit")

@@ -39,7 +39,7 @@ _ASKED = (
         condition=f"{SAME_SHOTS} and 2% two-qubit noise", problem={"noise": 0.02},
     ),
     Question(
-        "decomposition", r"overhead|decompos\w+|quasi ?probabilit\w+", (ROTATION_CUT,), (CNOT_CUT,), _CUT,
+        "decomposition", r"sampling overhead|decompos\w+|quasi ?probabilit\w+", (ROTATION_CUT,), (CNOT_CUT,), _CUT,
         why="A decomposition made for the gate has a smaller overhead than one for each of its CNOTs.",
         risk="Only gates are cut here, with no classical communication and no joint cuts.", condition=SAME_SHOTS,
     ),

@@ -74,4 +74,12 @@ _ASKED = (
     ),
 )  # fmt: skip
 
-QUESTIONS = Questions(_CUES, _ASKED, metric="error", qubits=6, most_qubits=10)
+QUESTIONS = Questions(
+    _CUES,
+    _ASKED,
+    metric="error",
+    qubits=6,
+    most_qubits=10,
+    elsewhere=r"classif|erasure|homodyne|lindblad|communicat|nonlocal game|copy measurement"
+    r"|entanglement (verif|detect)",
+)

@@ -93,4 +93,11 @@ _ASKED = (
     ),
 )  # fmt: skip
 
-QUESTIONS = Questions(_CUES, _ASKED, metric="error", qubits=4, most_qubits=6)
+QUESTIONS = Questions(
+    _CUES,
+    _ASKED,
+    metric="error",
+    qubits=4,
+    most_qubits=6,
+    elsewhere=r"logical|fault toleran|surface code|gkp|gottesman|bosonic|photonic|error correct",
+)

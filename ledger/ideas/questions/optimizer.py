@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from ledger.ideas.questions import systems as s
 from ledger.ideas.questions.common import FEWER, NEURAL_STATES, QAOA_WORDS, SMALL, STARTS, UNIFORM, VARIATIONAL_WORDS
-from ledger.ideas.questions.shapes import Cue, Question, Questions, method
+from ledger.ideas.questions.shapes import Cue, Question, Questions, method, together
 
 NATURAL = method(
     "optimiser",
@@ -14,7 +14,7 @@ NATURAL = method(
     short="natural gradient",
 )
 DESCENT = method("optimiser", "gradient-descent", "gradient descent", r"(?<!natural )gradient descent|sgd\b")
-ADAM = method("optimiser", "adam", "Adam", r"adam\b")
+ADAM = method("optimiser", "adam", "Adam", r"adam\b", r"momentum|velocity|inertia\w*")
 LBFGS = method("optimiser", "l-bfgs", "L-BFGS", r"(l )?bfgs|quasi newton")
 SPSA = method("optimiser", "spsa", "SPSA", r"spsa|simultaneous perturbation")
 COBYLA = method("optimiser", "cobyla", "COBYLA", r"cobyla", r"surrogate|bayesian|(gradient|derivative) free")
@@ -53,15 +53,17 @@ _ASKED = (
         risk="Small angles are the simplest informed start. A learnt one may do better, and costs more to find.",
     ),
     Question(
-        "shots", r"shot noise|finite (shot|sampling)|sampling noise|shots?\b|spsa", (SPSA,),
+        "shots", r"shot noise|finite (shot|sampling)|sampling noise|shots?\b", (SPSA,),
         (COBYLA, ADAM, DESCENT, LBFGS), (s.TFIM, s.HEISENBERG, s.H2, s.MAXCUT), problem={"shots": 1000},
         both={"budget": 200},
-        condition=f"{_SAME_CIRCUITS} of 1,000 shots each",
+        condition=f"{_SAME_CIRCUITS}, at 1,000 shots each",
         why="A stochastic method averages out shot noise that misleads one built for exact values.",
         risk="The order of optimisers often changes with the number of shots.",
     ),
     Question(
-        "gradient-free", r"(gradient|derivative) free|surrogate\w*|bayesian|cobyla|metaheuristic|evolution\w+|swarm",
+        "gradient-free",
+        r"(gradient|derivative) free|bayesian|cobyla|metaheuristic|evolutionary|differential evolution|swarm|"
+        + together("surrogate", "optimiz"),
         (COBYLA,), (DESCENT, ADAM, LBFGS, SPSA), _OPTIMISED, condition=_SAME_CIRCUITS, both={"budget": 300},
         why="A model of the landscape reuses past evaluations, while each gradient costs two circuits per parameter.",
         risk="Methods without gradients lose ground as parameters are added.",

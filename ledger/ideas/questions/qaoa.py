@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ledger.ideas.questions import systems as s
-from ledger.ideas.questions.common import DEEPER, NOISE, QAOA_WORDS, UNDER_NOISE
-from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method
+from ledger.ideas.questions.common import DEEPER, NOISE, NOISY, QAOA_WORDS, UNDER_NOISE
+from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method, together
 
 WARM = method("init", "warm", "QAOA from a classical warm start", r"warm start\w*", short="warm start")
 TRANSFER = method(
@@ -27,11 +27,13 @@ ROUNDING = method(
     "goemans-williamson",
     "Goemans-Williamson rounding",
     r"goemans",
-    r"semidefinite",
+    r"semi ?definite|sdp\b",
     short="Goemans-Williamson",
 )
 ANNEALING = method("method", "annealing", "simulated annealing", r"simulated annealing")
-THREE_ROUNDS = Option("depth-3", "QAOA of depth 3", {"layers": 3}, DEEPER, short="depth-3 QAOA")
+THREE_ROUNDS = Option(
+    "depth-3", "QAOA of depth 3", {"layers": 3}, DEEPER, r"(depth|p ?=) ?[2-9]\b", short="depth-3 QAOA"
+)
 ONE_ROUND = Option(
     "depth-1", "QAOA of depth 1", {"layers": 1}, r"p ?= ?1\b|depth (one|1)\b|single layer", short="depth-1 QAOA"
 )
@@ -51,8 +53,8 @@ _CUES = (
 _ASKED = (
     Question(
         "mixer",
-        r"(xy|grover|constraint preserving) (\S+ )?mixers?|(in)?feasible (sub|sol|sta)\w+|constrained|hard constraints"
-        r"|penalty",
+        r"(xy|grover|constraint preserving) (\S+ )?mixers?|(in)?feasible (sub|sol|sta)\w+"
+        r"|constraint (aware|preserv)|hard constraints|penalty",
         (XY, GROVER), (X,), (s.BISECTION,), metric="optimal_probability",
         why="A mixer that keeps the constraint wastes no amplitude on infeasible strings.",
         risk="Preparing the feasible starting state and applying the mixer take gates that are not counted against it.",
@@ -63,21 +65,22 @@ _ASKED = (
         risk="The classical solution may deserve all the credit: on small graphs it is often optimal.",
     ),
     Question(
-        "transfer", r"transfer\w*|concentrat\w+|fixed angle|meta learn\w*|predict\w+ (\S+ ){0,3}(parameter|angle)s",
+        "transfer", r"transfer\w*|(parameter|angle) concentration|fixed angle|meta learn\w*"
+        r"|predict\w+ (\S+ ){0,3}(parameter|angle)s",
         (TRANSFER,), (RANDOM_ANGLES, RAMP), s.GRAPHS, both={"budget": 40}, condition=", within 40 evaluations",
         why="Good angles are nearly the same for all graphs of one kind.",
         risk="Angles may transfer far less well between graphs of different degree or weights.",
     ),
     Question(
         "schedule",
-        r"schedules?|linear ramp|initializ\w+|adiabatic|layer ?wise|feedback"
+        r"schedules?\b|linear ramp|initializ\w+|adiabatic|layer ?wise"
         r"|(parameter|angle) (setting|optimiz\w+|select\w+)",
         (RAMP, INTERP), (RANDOM_ANGLES,), s.GRAPHS, both={"layers": 4}, condition=", at depth 4",
         why="Good angles change smoothly from layer to layer, as in an anneal.",
         risk="Given enough evaluations, random starts catch up at low depth.",
     ),
     Question(
-        "noise", r"noisy|noise|(real|quantum|ibm) (hardware|device|processor)s?",
+        "noise", together(rf"{NOISY}|hardware|device|processor", r"depth|deep|layers|rounds|shallow"),
         (replace(THREE_ROUNDS, name="noisy-depth-3"),), (ONE_ROUND,),
         s.GRAPHS,
         why="Each layer improves the ideal result, and may gain more than its noise costs.",
@@ -85,13 +88,15 @@ _ASKED = (
         condition=UNDER_NOISE, problem=NOISE,
     ),
     Question(
-        "depth", r"deeper|(increasing|with|dynamic) (circuit )?depth|more layers", (THREE_ROUNDS,), (ONE_ROUND,),
-        s.GRAPHS, why="Each layer lets a node feel the graph one step further away.",
+        "depth", r"deeper|depth \d.* depth \d|(increasing|with|dynamic) (circuit )?depth|more layers",
+        (THREE_ROUNDS,), (ONE_ROUND,), s.GRAPHS,
+        why="Each layer lets a node feel the graph one step further away.",
         risk="On a small graph three layers already reach every node, which they do not on a large one.",
     ),
     Question(
         "classical",
-        r"classical (\S+ )?(algorithm|solver|heuristic|baseline|method)s?|goemans|simulated annealing|greedy|advantage",
+        r"classical (\S+ )?(algorithm|solver|heuristic|baseline|method)s?|goemans|simulated annealing|greedy|sdp\b"
+        r"|quantum advantage",
         (QAOA,), (GREEDY, ROUNDING, ANNEALING), s.GRAPHS,
         why="Interference can favour good solutions that local moves do not reach.",
         risk="Classical heuristics solve graphs this small almost exactly, so this sets a bar and says nothing of "

@@ -26,6 +26,7 @@ CLASSIFIER = method(
     "variational",
     "a variational quantum classifier",
     r"variational quantum classifier|vqcs?\b|quantum neural network|qnns?\b",
+    r"quantum (classifier|models?\b)",
     short="variational classifier",
 )
 SVM = method(
@@ -40,15 +41,16 @@ MLP = method(
     "mlp",
     "a tuned classical neural network",
     r"mlp|multi ?layer perceptron|classical (neural network|nns?\b)",
-    r"classical (\S+ )?(baseline|counterpart|model|\w*net\b|cnn|lstm|architecture)",
+    r"classical (\S+ ){0,2}(baseline|counterpart|model|\w*net\b|network|cnn|lstm|architecture|method|approach)"
+    r"|purely classical",
     short="MLP",
 )
 LOGISTIC = method("model", "logistic", "tuned logistic regression", r"logistic regression", short="logistic regression")
 THREE_LAYERS = Option("deep", "a circuit of three layers", {"layers": 3}, DEEPER, short="three layers")
 ONE_LAYER = Option("shallow", "a circuit of one layer", {"layers": 1}, r"shallow\w*|single layer", short="one layer")
-ANGLE = method("encoding", "angle", "angle encoding", r"angle (encod|embedd)ing")
+ANGLE = method("encoding", "angle", "angle encoding", r"angle (\w )?(encod|embedd)ing")
 AMPLITUDE = method("encoding", "amplitude", "amplitude encoding", r"amplitude (encod|embedd)ing")
-ZZ = method("encoding", "zz", "the entangling ZZ feature map", r"zz ?(feature ?)?map|iqp", short="ZZ map")
+ZZ = method("encoding", "zz", "the entangling ZZ feature map", r"zz ?(feature ?)?map|zz encoding|iqp", short="ZZ map")
 _LEARNER = (
     r"quantum (machine learning|kernel|support vector|(\w+ ){0,2}neural net|(\w+ )?classifier|feature map|reservoir"
     r"|extreme|(enhanced )?long short|transformer|convolution)|qml\b|qsv[mcr]|q[cr]?nns?\b|qlstm|hqc?nn|qrc\b"
@@ -100,7 +102,8 @@ _ASKED = (
         "encoding",
         r"(angle|amplitude) (encod|embedd)ing"
         r"|(encoding|embedding|feature map)s? (strateg|scheme|choice|method|design)\w*",
-        (ANGLE, AMPLITUDE), (ZZ,), s.DATA, both={"model": "quantum-kernel"}, condition=", in a quantum kernel",
+        (ANGLE, AMPLITUDE), (ZZ, AMPLITUDE, ANGLE), s.DATA, both={"model": "quantum-kernel"},
+        condition=", in a quantum kernel",
         why="A simpler encoding gives a smoother kernel, which generalises from fewer samples.",
         risk="The scale of the inputs can matter more than the choice of encoding.",
     ),
@@ -143,4 +146,13 @@ _ASKED = (
     ),
 )  # fmt: skip
 
-QUESTIONS = Questions(_CUES, _ASKED, metric="accuracy", qubits=4, most_qubits=6)
+QUESTIONS = Questions(
+    _CUES,
+    _ASKED,
+    metric="accuracy",
+    qubits=4,
+    most_qubits=6,
+    task=r"classif|detection|recognition|diagnos|tagging|\w*mnist|iris|f1\b|auc\b|support vector|svm",
+    elsewhere=r"regression(?<!logistic regression)|regressor|forecast|time series|r?mse\b|mean squared"
+    r"|reconstruction|bayesian optim|fitting|clustering|attack success",
+)

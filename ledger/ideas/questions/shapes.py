@@ -5,6 +5,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 
+def together(*words: str) -> str:
+    """A pattern for a sentence that has all of these."""
+    return "^" + "".join(rf"(?=.*\b({each}))" for each in words)
+
+
 class Cue(NamedTuple):
     """Words, and what they add: in the title, in each of up to three sentences on the work, and anywhere."""
 
@@ -71,3 +76,5 @@ class Questions:
     metric: str
     qubits: int
     most_qubits: int  # that a paper's own size may have and still run in seconds
+    task: str = ""  # words without which a paper works on another task than the lab's
+    elsewhere: str = ""  # words that show so in its title or its quotation

@@ -56,7 +56,7 @@ WATER = Option(
     "h2o",
     "H2O in four active orbitals",
     {"molecule": "H2O", "frozen": 3, "active": 4},
-    r"h2o\b|water molecule",
+    r"h2o\b|water\b",
     short="H2O",
 )
 MAXCUT = Option(

@@ -3,8 +3,18 @@
 from dataclasses import replace
 
 from ledger.ideas.questions import systems as s
-from ledger.ideas.questions.common import GENERIC, MERA, ON_CIRCUITS, STAIRCASE, TENSOR_WORDS, TREE, VARIATIONAL_WORDS
-from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method
+from ledger.ideas.questions.common import (
+    GENERIC,
+    GROUND_STATES,
+    LEARNING,
+    MERA,
+    ON_CIRCUITS,
+    STAIRCASE,
+    TENSOR_WORDS,
+    TREE,
+    VARIATIONAL_WORDS,
+)
+from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method, together
 
 GENERIC_DEEP = replace(
     GENERIC, label="a nine-layer hardware-efficient circuit", settings={**GENERIC.settings, "layers": 9}
@@ -44,13 +54,14 @@ _ASKED = (
         condition=", in a matrix product state of bond dimension 4", both={"ansatz": "truncation", "bond": 4},
     ),
     Question(
-        "hierarchy", r"mera\b|renormalization (ansatz|circuit)|tree tensor|ttns?\b|hierarch\w+", (MERA, TREE),
+        "hierarchy", r"mera\b|renormalization (ansatz|circuit)|tree tensor|ttns?\b|hierarch\w+|rg based", (MERA, TREE),
         (STAIRCASE, GENERIC), s.SPINS,
         why="A hierarchical circuit links distant sites in logarithmic depth.",
         risk="A few qubits allow only two or three levels of the hierarchy.",
     ),
     Question(
-        "classical", r"classical(ly)? simula\w+|dmrg|dequantiz\w+", (TRUNCATED,), (GENERIC_DEEP,), s.SPINS,
+        "classical", r"classical(ly)? simula\w+|dmrg|dequantiz\w+|" + together("bond dimension", "energ"),
+        (TRUNCATED,), (GENERIC_DEEP,), s.SPINS,
         why="Ground states with little entanglement lose almost nothing when the bond dimension is cut.",
         risk="The state is cut from the exact one, which flatters a method that would have to find it.",
     ),
@@ -62,4 +73,6 @@ _ASKED = (
     ),
 )  # fmt: skip
 
-QUESTIONS = Questions(_CUES, _ASKED, metric="energy_error", qubits=8, most_qubits=10)
+QUESTIONS = Questions(
+    _CUES, _ASKED, metric="energy_error", qubits=8, most_qubits=10, task=f"{GROUND_STATES}|ordering", elsewhere=LEARNING
+)

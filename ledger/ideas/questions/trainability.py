@@ -13,7 +13,7 @@ from ledger.ideas.questions.common import (
     UNIFORM,
     VARIATIONAL_WORDS,
 )
-from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method
+from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method, together
 
 VERY_DEEP = Option(
     "deep", "a circuit of eight layers", {"layers": 8}, r"deep(er)? (\S+ )?circuits?", short="eight layers"
@@ -65,13 +65,16 @@ _ASKED = (
         risk="What keeps these gradients large may also make the circuit easy to simulate classically.",
     ),
     Question(
-        "structure", r"symmetr\w+|equivarian\w+|lie algebra\w*|structured|hamiltonian variational|ansatz\w*",
+        "structure", r"symmetr\w+|equivarian\w+|lie algebra\w*|structured|hamiltonian variational",
         (SHAPED,), (GENERIC,), (*s.CHAINS, s.MAXCUT),
         why="Generators with a small Lie algebra cannot scramble the state over the whole space.",
         risk="A parameter that many gates share gains gradient with size for that reason alone.",
     ),
     Question(
-        "depth", r"depth|deep\w*|shallow|layers?\b|entangl\w+|expressi\w+", (SHALLOW,), (VERY_DEEP,), s.CHAINS,
+        "depth",
+        r"depth(?! matched)|deep(er)? (\S+ )?circuit|shallow|number of layers|2 design|"
+        + together("expressi", "anticorrel|trade ?off between"),
+        (SHALLOW,), (VERY_DEEP,), s.CHAINS,
         why="A deep generic circuit approaches a 2-design, whose gradients vanish exponentially in the qubits.",
         risk="A rate fitted over a few small sizes may not be the asymptotic one.",
     ),

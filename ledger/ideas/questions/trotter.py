@@ -2,7 +2,7 @@
 
 from ledger.ideas.questions import systems as s
 from ledger.ideas.questions.common import NOISY
-from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method
+from ledger.ideas.questions.shapes import Cue, Option, Question, Questions, method, together
 
 TROTTER = method(
     "method", "trotter", "a fixed second-order product formula", r"trotter\w*|product formula", short="Trotter"
@@ -19,11 +19,16 @@ VARIATIONAL = method(
     "method",
     "variational",
     "a variationally trained circuit",
-    r"variational(ly)?\b(?! quantum eigen)",
+    r"(?<!non )variational(ly)?\b(?! quantum eigen)",
     short="variational evolution",
 )
-FIRST = Option("order-1", "the first-order formula", {"order": 1}, r"first order|lie trotter", short="first order")
-SECOND = Option("order-2", "the second-order formula", {"order": 2}, r"second order|strang", short="second order")
+_FORMULA = r"(?=\S* ((and|or|to) \w+ order |\S+ )?(\w*trotter|product|formula|suzuki|splitting|decompos|scheme|pf))"
+FIRST = Option(
+    "order-1", "the first-order formula", {"order": 1}, rf"first order{_FORMULA}|lie trotter", short="first order"
+)
+SECOND = Option(
+    "order-2", "the second-order formula", {"order": 2}, rf"second order{_FORMULA}|strang\b", short="second order"
+)
 FOURTH = Option(
     "order-4",
     "the fourth-order formula",
@@ -39,8 +44,10 @@ PRODUCT = method("state", "neel", "evolving the Néel state", r"neel", r"product
 TYPICAL = method(
     "state", "random", "evolving a random state", r"random (input|initial|state)s?|average case", short="random state"
 )
-MANY_STEPS = Option("8-steps", "a run of 8 Trotter steps", {"steps": 8}, short="8 Trotter steps")
-FEW_STEPS = Option("4-steps", "a run of 4 steps", {"steps": 4}, short="4 steps")
+MANY_STEPS = Option(
+    "8-steps", "a run of 8 Trotter steps", {"steps": 8}, akin=r"(more|8) (trotter )?steps", short="8 Trotter steps"
+)
+FEW_STEPS = Option("4-steps", "a run of 4 steps", {"steps": 4}, akin=r"(fewer|4) (trotter )?steps", short="4 steps")
 _SAME_GATES = ", for the same number of gates"
 _GATES = {"gates": 1000}
 _EVOLVED = (s.HEISENBERG, s.TFIM, s.XXZ, s.HUBBARD)
@@ -65,27 +72,28 @@ _ASKED = (
         condition=_SAME_GATES, both=_GATES,
     ),
     Question(
-        "variational", r"variational\w*|compress\w+|optimized (\S+ )?circuits?", (VARIATIONAL,), (TROTTER,),
+        "variational", r"(?<!non )variational\w*|compress\w+|optimized (\S+ )?circuits?", (VARIATIONAL,), (TROTTER,),
         _EVOLVED[:3],
         why="Trained angles can absorb the leading error of a product formula.",
         risk="Training uses the exact evolution, which a large system does not have.",
         condition=", at two steps", both={"steps": 2},
     ),
     Question(
-        "state", r"low energy|initial states?|input states?|state dependent|entanglement", (LOW_ENERGY, PRODUCT),
+        "state", r"low energy|initial states?|input states?|state dependent", (LOW_ENERGY, PRODUCT),
         (TYPICAL,), _EVOLVED[:3], condition=", with the same product formula",
         why="The error depends on the commutators in the state at hand, which can be far below their norm.",
         risk="One special state need not stand for the class that a bound covers.",
     ),
     Question(
-        "noise", NOISY, (MANY_STEPS,), (FEW_STEPS,), _EVOLVED[:3],
+        "noise", together(NOISY, r"trotter (steps?|number|error|depth)|step size|time steps?"),
+        (MANY_STEPS,), (FEW_STEPS,), _EVOLVED[:3],
         why="More steps shrink the Trotter error, and may gain more than their gates' noise costs.",
         risk="The best number of steps moves with the noise and the evolution time.",
         condition=", at 0.1% two-qubit noise", problem={"noise": 0.001},
     ),
     Question(
-        "order", r"(first|second|fourth|high|higher) order|trotter\w* errors?|commutator", (FOURTH, SECOND),
-        (SECOND, FIRST), _EVOLVED,
+        "order", rf"(first|second|fourth|high|higher) order{_FORMULA}|multi product|yoshida",
+        (FOURTH, SECOND), (SECOND, FIRST), _EVOLVED,
         why="A higher order cancels more commutators, at the price of fewer steps for the same gates.",
         risk="Which order wins depends on the budget: low orders win when it is small.",
         condition=_SAME_GATES, both=_GATES,
