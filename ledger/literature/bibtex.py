@@ -5,9 +5,11 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from latex2mathml.symbols_parser import convert_symbol
 from pylatexenc.latexencode import unicode_to_latex
 
-from ledger.literature.sources.fields import MATHS, SUFFIX, from_tex
+from ledger.literature.sources.fields import SUFFIX
+from ledger.literature.sources.plain import MATHS, from_tex
 from ledger.records.ids import paper_url, slugify
 from ledger.records.paper import Paper, month_of
 
@@ -22,10 +24,11 @@ _REFERENCES = [
         rf",? \((?P<year>{_YEAR})\),? (?P<pages>[\w-]+)",
     )
 ]
-#: Commands that read, write or define, which a title must not bring into a person's manuscript.
-_UNSAFE = re.compile(
-    r"\^\^|\\(?:input|include|write|read|open|immediate|csname|catcode|[egx]?def|let|(?:re)?newcommand|directlua"
-    r"|special|usepackage|verbatim|lstinput|begin|end|scantokens|pdf|makeat|expandafter)"
+#: With the symbols of Unicode, the only commands that a title may bring into a person's manuscript.
+_COMMANDS = re.compile(
+    r"(?:math|text)(?:rm|it|bf|sf|tt|normal)|math(?:bb|cal|frak|scr)|text|mbox|rm|it|bf|sf|tt|cal|bm|boldsymbol"
+    r"|[dt]?frac|binom|operatorname|left|right|[bB]igg?[lr]?|q?quad|p?mod|bra|ket|braket"
+    r"|log|ln|exp|(?:sin|cos|tan)h?|min|max|lim|dim|det"
 )
 _PLAIN = re.compile(r"(?:[A-Za-z0-9.,:()/+]|[ -](?![ -]))*")  # needs no escaping, as most names and titles
 
@@ -124,8 +127,10 @@ def _is_plain_maths(maths: str) -> bool:
     for brace in re.findall("[{}]", maths):
         if (depth := depth + (1 if brace == "{" else -1)) < 0:
             return False
-    return not (
-        depth or maths == "$$" or maths.endswith("\\$") or _UNSAFE.search(maths) or re.search(r"(?<!\\)[%#&]", maths)
+    if depth or maths == "$$" or maths.endswith("\\$") or re.search(r"\^\^|(?<!\\)(?:\\\\)*[%#&]", maths):
+        return False
+    return all(
+        _COMMANDS.fullmatch(name) or convert_symbol(f"\\{name}") for name in re.findall(r"\\([A-Za-z@]+)", maths)
     )
 
 

@@ -34,7 +34,7 @@ class Fit:
 
 def name_parts(author: str) -> tuple[str, str]:
     """The first given name (or initial, or nothing) and the last word of the family name, folded."""
-    author = re.sub(r"\(.*?\)|,? *\b(?:jr|sr|ii|iii)\b\.?", "", fold(author))
+    author = re.sub(r"\([^()]*\)|,? ?\b(?:jr|sr|ii|iii)\b\.?", "", fold(author))
     family, _, given = author.partition(",")
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=\w)[-'’]|[{}]", "", f"{given} {family}")) or [""]
     return words[0] if len(words) > 1 else "", words[-1]

@@ -6,6 +6,7 @@ import math
 import os
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from pathlib import Path
@@ -129,8 +130,9 @@ def _under_known_ids(root: Path, entries: list[Entry]) -> list[Entry]:
         return entries
     names = {f"doi:{paper.doi.lower()}": paper.id for paper in papers if paper.doi and not paper.id.startswith("doi:")}
     for path in find(root, "papers/[0-9][0-9][0-9][0-9]/*.json"):
-        if match := _CARD_DOI.search((root / path).read_bytes()):  # far quicker than parsing each card
-            names[f"doi:{json.loads(match[1]).lower()}"] = paper_of(path)
+        with suppress(OSError, ValueError):  # a damaged or misnamed card is for `ledger check` to report
+            if match := _CARD_DOI.search((root / path).read_bytes()):  # far quicker than parsing each card
+                names[f"doi:{json.loads(match[1]).lower()}"] = paper_of(path)
 
     def renamed(entry: Entry) -> Entry:
         if isinstance(entry, Wanted):

@@ -1,11 +1,12 @@
 """Reading the announcements since a date. Each page is one commit, so an interrupted backfill loses nothing."""
 
 import datetime as dt
-import json
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+
+from pydantic import TypeAdapter
 
 from ledger.literature.rank import rank
 from ledger.literature.sources.client import Client, ServiceError
@@ -19,6 +20,7 @@ from ledger.records.ids import today
 from ledger.records.serial import digest
 from ledger.store.commit import writing
 from ledger.store.files import write
+from ledger.store.git import branch
 from ledger.store.layout import CACHE, card_path, ignored_folder
 from ledger.store.read import read_settings
 
@@ -47,10 +49,11 @@ def backfill(
     if not FIRST_DAY <= since <= today():
         raise InputError(f"--since must lie between {FIRST_DAY} and today, not on {since}.")
     settings, result = read_settings(root), Backfilled()
-    bookmark = ignored_folder(root, CACHE) / f"backfill-{digest([since, everything, settings])[:16]}.json"
+    task = digest([since, everything, settings, branch(root)])  # another branch lacks the pages stored on this one
+    bookmark = ignored_folder(root, CACHE) / f"backfill-{task[:16]}.json"
     tokens: dict[str, str | None] = {}  # by category: where its next page starts
-    with suppress(FileNotFoundError, ValueError, TypeError):
-        tokens = dict(json.loads(bookmark.read_bytes()))
+    with suppress(FileNotFoundError, ValueError):
+        tokens = TypeAdapter(dict[str, str | None]).validate_json(bookmark.read_bytes())
     categories = current_categories(settings.sources.categories)
     with Client(settings.sources) as client:
         for category in categories:

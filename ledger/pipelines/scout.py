@@ -9,7 +9,8 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from ledger.literature.rank import rank
-from ledger.literature.sources.harvest import Harvest, fetch_papers, harvest, merge
+from ledger.literature.sources.entries import merge
+from ledger.literature.sources.harvest import Harvest, fetch_papers, harvest
 from ledger.pipelines.add import plan_cards
 from ledger.pipelines.model_pass import enrich
 from ledger.pipelines.stage import Context, Outcome

@@ -1,6 +1,7 @@
 """Choosing cards by id, idea, query and filters, for commands that work on many at once."""
 
 from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from ledger.ideas.read import idea_path
@@ -10,6 +11,7 @@ from ledger.records.errors import InputError
 from ledger.records.idea import Idea
 from ledger.records.ids import paper_id
 from ledger.store.index import Filters, open_index
+from ledger.store.index.queries import ANYTHING
 from ledger.store.read import read_card, read_record
 
 
@@ -20,7 +22,7 @@ def select_cards(
     ideas: Sequence[str] = (),
     query: str | None = None,
     limit: int | None = None,
-    filters: Filters = Filters(),  # noqa: B008 (immutable)
+    filters: Filters = ANYTHING,
 ) -> list[Card]:
     """The named papers and those that the ideas cite, or else all; of these, the ones that match and pass.
 
@@ -33,11 +35,11 @@ def select_cards(
     if unknown := " ".join(paper for paper, card in cards.items() if card is None):
         raise InputError(f"No card for {unknown}. Run `ledger add {unknown}` first.")
     chosen = list(cards)
-    if query or not named or filters != Filters():
+    if query or not named or filters != ANYTHING:
         filters = filters._replace(kinds=("paper",))
         with open_index(root) as index:
             found = [entry.id for entry in index.entries(filters)]
         if query and found:
             found = [hit.id for hit in search(root, query, len(found) if named else limit or len(found), filters)]
         chosen = [paper for paper in found if paper in cards or not named]
-    return [card for paper in chosen[:limit] if (card := cards.get(paper) or read_card(root, paper))]
+    return list(islice(filter(None, (cards.get(paper) or read_card(root, paper) for paper in chosen)), limit))

@@ -35,7 +35,8 @@ WORDING: dict[Relation, str] = {
 }
 SYMMETRIC = ("combines", "compared_to", "co_occurs")
 ONTOLOGY_FILE = "concepts.yaml"
-Spellings = Annotated[list[Annotated[str, Field(max_length=200)]], OneOrMany]
+Spelling = Annotated[str, Field(max_length=200)]
+Spellings = Annotated[list[Spelling], OneOrMany]
 
 
 def _by_name(value: Any) -> Any:
@@ -52,7 +53,7 @@ class Ontology(Record):
     location = ONTOLOGY_FILE
 
     kind: Literal["ontology"] = "ontology"
-    concepts: dict[ConceptType, Annotated[dict[str, Spellings], BeforeValidator(_by_name)]] = {}
+    concepts: dict[ConceptType, Annotated[dict[Spelling, Spellings], BeforeValidator(_by_name)]] = {}
     ignore: Spellings = Field([], description="Built-in concepts and mined terms to leave out of the map.")
 
     @field_validator("concepts")

@@ -6,15 +6,20 @@ import shutil
 
 import jsonschema
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ledger.literature.concepts import queries
 from ledger.literature.concepts.datasets import FORMATS, export
 from ledger.literature.concepts.index import open_map, open_map_of
+from ledger.literature.concepts.ontology import vocabulary
 from ledger.literature.fulltext import FullText, Part, cache_path
 from ledger.publish.reports import weekly_report
 from ledger.records.errors import InputError
 from ledger.store.files import write
 from ledger.store.layout import card_path
+from tests.capped import capped
+from tests.fuzzing import fuzz
 
 ABSTRACTS = [
     "Schrödinger 🐈 asked.\nQuantum networks require quantum repeaters. We apply DMRG to the Hubbard model.",
@@ -118,6 +123,48 @@ def test_a_ledger_extends_the_ontology(root, add, cli):
     write(root, {"concepts.yaml": "concepts:\n  method: {a: x}\n  field: {b: X}\n"})
     assert "'X' names both 'a' (method) and 'b' (field)" in cli("concepts", "top", status=2).output
     assert cli("check", "--json", status=1)[0]["path"] == "concepts.yaml"
+
+
+def test_fuzz_the_ontology(root, add):
+    paper = add(1, "The flux trick (FT) outperforms our favourite.")
+
+    def read(_):
+        with open_map_of(root, [paper]) as concepts:
+            queries.of_paper(concepts, paper)
+
+    own = (
+        "concepts:\n  method:\n    flux trick: [FT, a trick]\n    VQE: favourite\n  code: [ab, QAOA]\nignore: [DMRG]\n"
+    )
+    fuzz(read, root / "concepts.yaml", own)
+
+
+def test_fuzz_abstracts(root, add, tmp_path):
+    def read(path):
+        paper = add(1, text := path.read_text(encoding="utf-8", errors="replace"))
+        with open_map_of(root, [paper]) as concepts:
+            for edge in queries.of_paper(concepts, paper).concept_relations:
+                assert all(text[quote.char_start : quote.char_end] == quote.text for quote in edge.evidence)
+
+    fuzz(read, tmp_path / "abstract", f"{ABSTRACTS[4]} We use DMRG-based $x$ decoding \\cite{{a}}. {ABSTRACTS[0]}")
+
+
+@given(st.lists(st.sampled_from(["flux trick", "FT", "Rényi trick"]), min_size=1, unique=True))
+def test_an_ontology_is_the_same_as_a_list_or_a_mapping(names):
+    forms = [
+        f" [{', '.join(names)}]",
+        *("".join(line.format(name) for name in names) for line in ("\n  - {}", "\n   {}:")),
+    ]
+    first, *others = (vocabulary(f"concepts:\n  method:{form}\n") for form in forms)
+    assert others == [first] * 2 and first != vocabulary()
+
+
+def test_a_long_sentence_is_skipped_and_a_long_name_refused(root, add):
+    for words, edges in ((100, 1), (200, 0)):
+        add(1, f"VQE outperforms DMRG{' still' * words}.")
+        assert len(claims(root)) == edges
+    write(root, {"concepts.yaml": f"concepts:\n  method: [{'a' * 200_000}]\n"})
+    done = capped(root, "concepts", "top")
+    assert done.returncode == 2 and "at most 200 characters" in done.stderr
 
 
 def test_queries(mapped, cli):

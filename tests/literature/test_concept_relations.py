@@ -99,7 +99,7 @@ def test_any_text_can_be_read(words):
     assert all(statement.split()[0] in sentence for statement in said(sentence))
 
 
-@pytest.mark.parametrize("unit", ["VQE, ", "VQE and ", "fully ", "a ", "(AAAAAAAAAAB) a-a-a-a-a-a-a-a-a-a-a-a "])
+@pytest.mark.parametrize("unit", ["VQE, ", "VQE and ", "fully ", "a ", f"{'a-' * 70}a (AAAAAAAAAAB) "])
 def test_repetitive_text_does_not_hang_the_rules(unit):
     start = time.process_time()
     said(f"VQE {unit * (900 // len(unit))} is required for use to compare with DMRG than")

@@ -101,6 +101,16 @@ def test_rank_reads_votes_from_notes_and_stores_nothing(root, cli, make_card, tm
     assert rank(root, []) == []
 
 
+def test_only_the_newest_votes_and_cards_are_read(root, make_card, monkeypatch):
+    ids = ["doi:10.1000/x", "quant-ph/9901001", "0901.0001", "2510.00001", "2510.00002", "2511.00001"]
+    write(root, {card_path(paper): make_card(paper) for paper in ids})
+    write(root, {note_path(paper): "---\nvote: like\n---\n" for paper in ids[:4]} | {"papers/2510/README.md": ""})
+    monkeypatch.setattr("ledger.literature.rank.MAX_VOTES", 3)
+    monkeypatch.setattr("ledger.literature.rank.MAX_BACKGROUND", 1)
+    monkeypatch.setattr("ledger.literature.rank.rank_papers", lambda *arguments: arguments[-1])
+    assert [card.id for card in rank(root, [])] == [ids[3], ids[2], ids[1], ids[5]]
+
+
 def test_without_votes_no_numerical_library_is_imported(root):
     code = (
         "import sys, pathlib; from ledger.literature.rank import *;"

@@ -1,6 +1,8 @@
+import re
 import subprocess
 import sys
 import time
+import unicodedata
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -10,7 +12,9 @@ from ledger.literature.fulltext import FullText, Part, cache_path
 from ledger.literature.search import MODES, search
 from ledger.store.files import write
 from ledger.store.index import Filters
+from ledger.store.index.terms import parse_query
 from ledger.store.layout import card_path, note_path
+from tests.fuzzing import damaged
 
 A, B, C = "2510.00001", "2511.00002", "2401.00003"
 
@@ -91,6 +95,32 @@ def test_any_text_is_a_query(root, pieces):
 @pytest.mark.parametrize("arguments", [[], ["a", "-k", "0"], ["--like", "2510.09999"], ["--since", "May"]])
 def test_wrong_usage(cli, arguments):
     assert "Error" in cli("search", *arguments, status=2).stderr
+
+
+def test_a_snippet_keeps_powers_and_fractions_apart(root, make_card):
+    write(root, {card_path(A): make_card(A, abstract="We take 10⁶ shots of H₂ at 1½ K.")})
+    assert [hit.snippet for hit in search(root, "h2 10⁶")] == ["We take 10^6 shots of H2 at 1 1⁄2 K."]
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(damaged(f'"surface code" decoder -neural -"a b" arXiv:{A}v1'.encode()), st.sampled_from(MODES))
+def test_fuzz_queries_and_filters(root, data, mode):
+    text = data.decode(errors="replace")
+    for filters in (Filters(), Filters(author=text, tag=text, excluded=[text], without=[text])):
+        assert {hit.id for hit in search(root, text, 10, filters, mode=mode)} <= {A, B, C, "deeper", "four"}
+
+
+@given(st.lists(st.sampled_from(["code", "Müller", '"magic state"', "-neural", '-"a net"', A]), min_size=1))
+def test_a_query_is_the_same_whatever_its_case_spaces_and_quotation_marks(terms):
+    typed = re.sub(r'"(.*?)"', r"“\1”", " \t".join(terms).upper())
+    assert parse_query(unicodedata.normalize("NFD", typed)) == parse_query(" ".join(terms))
+
+
+def test_a_very_common_query_is_answered_from_titles(root, monkeypatch):
+    assert [hit.id for hit in search(root, "decoder", 2)] == [A, B]
+    usual = search(root, "decoder", 1)
+    monkeypatch.setattr("ledger.store.index.queries._VERY_COMMON", 1)
+    assert search(root, "decoder", 1)[0].id == usual[0].id and search(root, "decoder", 1)[0].score != usual[0].score
 
 
 def test_a_warm_search_imports_nothing_heavy(root):

@@ -1,10 +1,15 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ledger.literature.topics import fit
 from ledger.records.errors import InputError
 from ledger.records.paper import Paper
 from ledger.records.settings import Settings
 from ledger.records.settings.reading import default_topics, topic_from_words
+from tests.fuzzing import damaged
 
 
 def paper(title="A paper", **fields):
@@ -72,6 +77,25 @@ def test_a_quantum_topic_does_not_bring_in_its_classical_namesake():
     settings = Settings(topics=dict([topic_from_words("quantum machine learning")]))
     assert not fit(paper("Machine learning for ads", categories=["cs.LG"]), settings).relevant
     assert fit(paper("A quantum kernel"), settings).relevant
+
+
+@given(damaged("non-Hermitian QAOA & Schr\\\"odinger's cats, Müller, Jr. (Ex)".encode()))
+def test_fuzz_topics_authors_and_excluded_words(data):
+    text = data.decode(errors="replace")
+    with suppress(InputError):
+        name, topic = topic_from_words(text)
+        fit(paper(abstract=text, authors=[text]), Settings(topics={name: topic}, reading={"authors": text}))
+        fit(paper(abstract=text), Settings(reading={"exclude": text}))
+
+
+@given(
+    st.lists(st.sampled_from(["spin", "Wave", "cavity", "optimization", "Rényi"]), min_size=1, max_size=3),
+    st.sampled_from([" ", "-", "–", "\n", "\xa0"]),
+    st.sampled_from([str.lower, str.upper, lambda text: text.replace("iz", "is").replace("é", r"\'{e}")]),
+)
+def test_a_keyword_matches_itself_in_any_form(words, joint, form):
+    settings = Settings(topics={"ours": {"keywords": " ".join(words)}})
+    assert fit(paper(abstract=f"On ({form(joint.join(words))})."), settings).topics == ["ours"]
 
 
 def test_a_topic_needs_a_word():

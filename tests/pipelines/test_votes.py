@@ -1,9 +1,13 @@
 import pytest
 
+from ledger.pipelines.votes import plan_votes
+from ledger.records.card import Note
+from ledger.records.parse import parse_markdown
 from ledger.store.commit import commit
 from ledger.store.git import head, uncommitted
 from ledger.store.layout import card_path, note_path
-from ledger.store.read import read_notes
+from ledger.store.read import read_markdown, read_notes
+from tests.fuzzing import fuzz
 
 PAPER = "2510.01234"
 
@@ -38,6 +42,16 @@ def test_the_rest_of_a_note_is_kept(root, cli, note, before, after):
     commit(root, {note_path(PAPER): before}, "Note", run="r", stage="note", agent="person")
     cli("like", PAPER)
     assert note.read_text() == after
+
+
+@pytest.mark.parametrize("vote", ["like", None])
+def test_fuzz_a_vote_changes_nothing_else_in_a_note(root, note, vote):
+    def cast(_):
+        before, prose = read_markdown(root, note_path(PAPER), Note)
+        for text in plan_votes(root, [PAPER], vote).records.values():
+            assert parse_markdown(text, Note, "") == (before.model_copy(update={"vote": vote}), prose)
+
+    fuzz(cast, note, "---\n# ours\nvote: Dislike # why\ntags: a, 2024\nread: true\n---\nvote: in the prose\n")
 
 
 def test_an_unknown_paper_stores_no_vote(cli, note):

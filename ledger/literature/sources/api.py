@@ -63,7 +63,7 @@ def _page(client: Client, params: Params, *, expected: int = 0) -> tuple[list[An
     def read(body: bytes) -> tuple[list[Announced | Skipped], int]:
         feed = parse_xml(body, "feed")
         entries, stated = read_results(feed), text(feed, "totalResults")
-        total = max(expected, int(stated) if stated.isdecimal() else 0)
+        total = max(expected, int(stated[:12]) if stated.isdecimal() else 0)
         if not entries and total > int(params.get("start", 0)):
             raise TransientError("arXiv sent an empty page before the end of the results", 200)
         return entries, total

@@ -14,15 +14,17 @@ from bibtexparser.middlewares.names import (
 )
 
 from ledger.literature.sources.entries import Entry, Skipped, Wanted
-from ledger.literature.sources.fields import describe, find_id, from_tex, journal_reference, with_accents
+from ledger.literature.sources.fields import describe, find_id, journal_reference, storable_id
+from ledger.literature.sources.plain import from_tags, from_tex, with_accents
 from ledger.records.errors import InputError
-from ledger.records.ids import paper_id
 from ledger.records.markdown import one_line
 
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its complaints come back as skipped entries
 
 Fields = dict[str, str]
 
+_MOST_EXPANSION = 2**26  # characters that macros may add to one file
+_TAG = re.compile(r"</(?:[ib]|em|su[bp]|span|mml:math)>")
 _ID_FIELDS = ("eprint", "arxiv", "arxivid", "doi", "url", "journal", "journaltitle", "eid", "number", "volume", "pages")
 _LINK_FIELDS = ("howpublished", "booktitle", "publisher", "pdf", "link", "ee", "bdsk-url-1")
 _VENUES = ("journal", "journaltitle", "booktitle")
@@ -30,6 +32,22 @@ _PREPRINT_VENUE = re.compile(r"arxiv|^corr$", re.IGNORECASE)
 _ADDRESS = re.compile(r"arxiv|doi|://|www\.|\\url|\\href", re.IGNORECASE)
 #: A note names its own entry only if it starts with the id. Later on, it may be talking about another paper.
 _NOTE_ID = re.compile(r"\W*(?:(?:preprint|e-?print|available|online|at|url|href)\W+)*(?:arxiv|doi|https?:)", re.I)
+
+
+class _Macros:
+    """The `@string` definitions of one file, which could double each other without bound."""
+
+    def __init__(self) -> None:
+        self.texts: Fields = {}
+        self._room = _MOST_EXPANSION
+
+    def expand(self, name: str) -> str:
+        """An unknown macro stays as its name."""
+        text = self.texts.get(name.lower(), name)
+        self._room -= len(text)
+        if self._room < 0:
+            raise InputError(f"The bibliography's macros expand to over the limit of {_MOST_EXPANSION:,} characters.")
+        return text
 
 
 def read_bibliography(text: str, name: str) -> list[Entry]:
@@ -55,7 +73,7 @@ def read_citations(text: str) -> Iterator[tuple[str, str, str | None, str, str]]
 
 def _parse(text: str, name: str) -> list[Skipped | tuple[str, str, Fields]]:
     """Each entry's key, place and fields, with its type under `@`."""
-    macros: Fields = {}
+    macros = _Macros()
     found: list[Skipped | tuple[str, str, Fields]] = []
     text = re.sub(r"(?m)^[ \t]*%.*", "", text)  # as Biber does
     for block in bibtexparser.parse_string(text, parse_stack=[]).blocks:
@@ -68,7 +86,7 @@ def _parse(text: str, name: str) -> list[Skipped | tuple[str, str, Fields]]:
                 continue
             block = block.ignore_error_block  # a repeated key or field
         if isinstance(block, model.String):
-            macros[block.key.lower()] = _value(block.value, macros)
+            macros.texts[block.key.lower()] = _value(block.value, macros)
         elif isinstance(block, model.Entry):
             fields = {
                 field.key.rpartition("\n")[2].strip().lower(): _value(field.value, macros)
@@ -80,18 +98,20 @@ def _parse(text: str, name: str) -> list[Skipped | tuple[str, str, Fields]]:
     return found
 
 
-def _value(raw: str, macros: Fields) -> str:
-    """A field without its delimiters, with `#` joined and macros expanded. An unknown macro stays as its name."""
-    parts, depth, quoted, start = [], 0, False, 0
-    for mark in re.finditer(r'\\.|[{}"#]', raw):
+def _value(raw: str, macros: _Macros) -> str:
+    """A field without its delimiters or a comment after it, with `#` joined and macros expanded."""
+    parts, depth, quoted, start, end = [], 0, False, 0, len(raw)
+    for mark in re.finditer(r'\\.|[{}"#%]', raw):
         depth += (mark[0] == "{") - (mark[0] == "}")
         quoted ^= mark[0] == '"' and not depth
+        if mark[0] == "%" and not depth and not quoted:
+            end = mark.start()
+            break
         if mark[0] == "#" and not depth and not quoted:
             parts.append(raw[start : mark.start()].strip())
             start = mark.end()
-    parts.append(raw[start:].strip())
-    text = "".join(part[1:-1] if part.startswith(("{", '"')) else macros.get(part.lower(), part) for part in parts)
-    return one_line(text[:100_000])  # macros that double each other would otherwise grow without bound
+    parts.append(raw[start:end].strip())
+    return one_line("".join(part[1:-1] if part.startswith(("{", '"')) else macros.expand(part) for part in parts))
 
 
 def _ids(fields: Fields) -> Iterator[str]:
@@ -104,7 +124,7 @@ def _ids(fields: Fields) -> Iterator[str]:
         bare = name in ("arxiv", "arxivid", "doi", "url") or (archive == "arxiv" if name == "eprint" else on_arxiv)
         with suppress(InputError):
             if bare and value:
-                yield paper_id(value)
+                yield storable_id(value)
                 continue
         if found := find_id(value):
             yield found
@@ -121,14 +141,15 @@ def _names(field: str) -> Iterator[str]:
 
 
 def _text(value: str) -> str:
-    """Plain text, with maths as it is. Zotero guards capitals with braces."""
-    return from_tex(value).replace("\xa0", " ")
+    """Plain text, with maths as it is. Zotero guards capitals with braces, and Crossref's entries hold tags."""
+    return from_tex(from_tags(value) if _TAG.search(value) else value).replace("\xa0", " ")
 
 
 def _read_entry(key: str, place: str, fields: Fields, parents: dict[str, Fields]) -> Entry:
     parent = parents.get(fields.get("crossref", "").lower(), {})
-    inherited: Fields = {name: parent[name] for name in ("year", "date", "volume") if name in parent}
-    fields = {**inherited, "booktitle": parent.get("booktitle") or parent.get("title", ""), **fields}
+    inherited = {name: parent.get(name, "") for name in ("year", "date", "volume")}
+    inherited["booktitle"] = parent.get("booktitle") or parent.get("title", "")
+    fields = {name: value[:500] for name, value in inherited.items()} | fields  # many entries may copy one parent
     ids = list(_ids(fields))
     dois = [found for found in ids if found.startswith("doi:")]
     if not (paper := next((found for found in ids if found not in dois), dois[0] if dois else None)):
@@ -145,7 +166,7 @@ def _read_entry(key: str, place: str, fields: Fields, parents: dict[str, Fields]
         abstract=re.sub(r"\{\{([^{}]*)\}\}|\\([%&#])", r"\1\2", with_accents(fields.get("abstract", ""))),
         year=year and int(year[0]),
         journal_ref=journal_reference(
-            "" if _PREPRINT_VENUE.search(venue) else _text(venue),
+            "" if _PREPRINT_VENUE.search(venue) else _text(venue) or venue.strip("\\"),  # ADS writes \prl
             _text(fields.get("volume", "")),
             _text(fields.get("pages") or fields.get("eid", "")),
             int(year[0]) if year else None,

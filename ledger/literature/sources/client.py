@@ -161,6 +161,6 @@ def _retry_after(header: str) -> float:
     """Seconds from a header that holds either a number or a date (RFC 9110, 10.2.3)."""
     if header.isdecimal():
         return float(header)
-    with suppress(ValueError, TypeError):
+    with suppress(ValueError, TypeError, OverflowError):
         return (email.utils.parsedate_to_datetime(header) - dt.datetime.now(dt.UTC)).total_seconds()
     return 0

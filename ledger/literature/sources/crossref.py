@@ -1,8 +1,6 @@
 """Crossref, for papers that have a DOI: https://api.crossref.org/swagger-ui/index.html."""
 
-import html
 import json
-import re
 from collections.abc import Sequence
 from typing import Any
 from urllib.parse import quote
@@ -10,15 +8,12 @@ from urllib.parse import quote
 from ledger.literature.sources.client import Client, ServiceError
 from ledger.literature.sources.entries import Announced, Skipped
 from ledger.literature.sources.fields import describe, journal_reference
+from ledger.literature.sources.plain import from_tags
 from ledger.records.paper import Paper
 
 NOT_IN_CROSSREF = "Crossref has no work with this DOI"
-
-
-def _plain(markup: str) -> str:
-    """The text of a title or abstract in JATS, without its heading or the TeX copy of each formula."""
-    markup = re.sub(r"<((?:jats:)?title|(?:mml:)?annotation)\b[^>]*>.*?</\1>", "", markup, flags=re.DOTALL)
-    return html.unescape(re.sub(r"</?[A-Za-z][^<>]*>", "", re.sub(r"</(?:jats:)?p>", " ", markup)))
+#: What JSON of another shape than the documented one raises in a reader.
+WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 def read_work(work: dict[str, Any]) -> Announced | Skipped:
@@ -28,13 +23,13 @@ def read_work(work: dict[str, Any]) -> Announced | Skipped:
         author.get("name") or " ".join(author.get(part) or "" for part in ("given", "family", "suffix"))
         for author in work.get("author") or ()
     ]
-    journal = _plain((work.get("container-title") or [""])[0])
+    journal = from_tags((work.get("container-title") or [""])[0])
     pages = work.get("article-number") or work.get("page") or ""
     return describe(
         work["DOI"],
-        ": ".join(_plain(work[part][0]) for part in ("title", "subtitle") if work.get(part)),
+        ": ".join(from_tags(work[part][0]) for part in ("title", "subtitle") if work.get(part)),
         authors=names,
-        abstract=_plain(work.get("abstract") or ""),
+        abstract=from_tags(work.get("abstract") or ""),
         year=year,
         journal_ref=journal_reference(journal, work.get("volume") or "", pages, year),
         doi=work["DOI"],
@@ -52,7 +47,7 @@ def fetch_dois(client: Client, ids: Sequence[str]) -> tuple[list[Paper], dict[st
             entry = read_work(json.loads(body)["message"])
         except ServiceError as error:
             reasons[paper] = NOT_IN_CROSSREF if error.status == 404 else str(error)
-        except (ValueError, LookupError, TypeError, AttributeError):
+        except WRONG_SHAPE:
             reasons[paper] = "Crossref's reply does not describe a work"
         else:
             if isinstance(entry, Skipped):

@@ -1,8 +1,7 @@
-"""From the fields that sources write to a clean `Paper`: names, TeX accents, categories, dates and withdrawals."""
+"""From the fields that sources write to a clean `Paper`: ids, names, categories, dates and withdrawals."""
 
 import datetime as dt
 import email.utils
-import functools
 import re
 from collections.abc import Iterable
 from contextlib import suppress
@@ -12,11 +11,14 @@ from urllib.parse import unquote
 from pydantic import ValidationError
 
 from ledger.literature.sources.entries import Announced, Skipped
+from ledger.literature.sources.plain import from_tex, with_accents
 from ledger.records.errors import InputError
 from ledger.records.ids import paper_id
 from ledger.records.listing import Announcement
 from ledger.records.markdown import one_line
 from ledger.records.paper import Paper
+from ledger.records.settings.sources import CATEGORY_PATTERN
+from ledger.store.layout import paper_stem
 
 #: Archives that became categories. Their ids keep the old name. https://arxiv.org/category_taxonomy
 RETIRED = {
@@ -39,20 +41,19 @@ RETIRED = {
     "solv-int": "nlin.SI",
     "supr-con": "cond-mat.supr-con",
 }
-MATHS = re.compile(r"((?<!\\)\$[^$]*\$|\\\(.*?\\\))")
 SUFFIX = re.compile(r"(?:Jr|Sr|II|III|IV)\.?")
 
-_CATEGORY = re.compile(r"[a-z]+(?:-[a-z]+)?(?:\.[A-Za-z]+(?:-[a-z]+)?)?")  # not the MSC and ACM classes beside them
-_LETTER = r"(?:[A-Za-z]|\\[ij](?![A-Za-z]) ?)"
-_ACCENTED = (
-    rf"\\(?:[`'^\"~=.] ?(?:{_LETTER}|\{{{_LETTER}\}})|[uvHckr](?: {_LETTER}|\{{{_LETTER}\}})"
-    r"|(?:aa|AA|ae|AE|oe|OE|ss|[oOlLi])(?![A-Za-z])(?:\{\})?)"
-)
-_ACCENT = re.compile(rf"\{{{_ACCENTED}\}}|{_ACCENTED}")
+_CATEGORY = re.compile(CATEGORY_PATTERN)  # not the MSC and ACM classes beside them
 _MARKED_ARXIV_ID = re.compile(
     r"(?:arxiv|\babs/)[^0-9]{0,30}?(?<![a-z-])(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})(?!\d)", re.IGNORECASE
 )
-_DOI = re.compile(r"\b(10\.\d{4,9}/[^\s?#&{}]+)")
+#: A closing bracket belongs to a DOI only if the DOI opened it.
+_DOI = re.compile(r"""\b(10\.\d{4,9}/(?:[^\s?#&{}"()<>\[\]]|\([^\s()]*\)|<[^\s<>]*>|\[[^\s\[\]]*\])+)""")
+#: Journals whose pages are named after the end of the DOI.
+_PAGES = {"nature.com/articles/": " 10.1038/", "quantum-journal.org/papers/": " 10.22331/"}
+_LONGEST = {"title": 2000, "authors": 500_000}  # characters
+_LONGEST_OTHER = 100_000
+_LONGEST_FILE_NAME = 240
 _PAGE_OF_DOI = re.compile(r"(?:/(?:abstract|full|meta|pdf|epdf|html|fulltext(?:\.html)?)|\.pdf)?/?$")
 _WORK = r"(?:paper|article|manuscript|submission|preprint|work|version|draft)"
 _WITHDRAWN = re.compile(
@@ -62,30 +63,6 @@ _WITHDRAWN = re.compile(
     rf"|\b(?:we|I|authors?)(?: \w+){{0,4}} (?:withdraw|retract)(?:ing|ed|s|n)? (?:this|the|our) {_WORK}\b",
     re.IGNORECASE,
 )
-
-
-@functools.lru_cache(maxsize=4096)
-def from_tex(text: str) -> str:
-    """Plain text for a short piece of TeX. Maths stays as it is."""
-    if not re.search(r"[\\{}~]|--|``", text):
-        return text
-    from pylatexenc.latex2text import LatexNodes2Text
-
-    parts = MATHS.split(text)
-    parts[::2] = [re.sub(r"(?<!\\)([%&#$])", r"\\\1", part) for part in parts[::2]]  # people leave them bare
-    try:
-        return LatexNodes2Text(math_mode="verbatim").latex_to_text("".join(parts))
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError, RecursionError):  # a macro lacks its argument
-        return text
-
-
-def with_accents(text: str) -> str:
-    r"""The text with `Schr\"odinger` as `Schrödinger`, and all other TeX as it is."""
-    if "\\" not in text:
-        return text
-    parts = MATHS.split(text)
-    parts[::2] = [_ACCENT.sub(lambda match: from_tex(match[0]), part) for part in parts[::2]]
-    return "".join(parts)
 
 
 def author_names(authors: str | Iterable[str]) -> list[str]:
@@ -125,18 +102,27 @@ def version_of(spelling: str) -> int | None:
     return int(match[1]) if match and not paper_id(spelling).startswith("doi:") else None
 
 
+def storable_id(spelling: str) -> str:
+    """As `paper_id`, which also takes DOIs that no file could be named after."""
+    if len(paper_stem(paper := paper_id(spelling))) > _LONGEST_FILE_NAME:
+        raise InputError(f"{spelling!r:.60} is too long a DOI to name a file after.")
+    return paper
+
+
 def find_id(text: str) -> str | None:
     """The arXiv id that a text marks as one, or else the DOI in it, as in a `journal` field or a publisher's URL."""
     text = unquote(text)
+    for page, prefix in _PAGES.items():
+        text = text.replace(page, prefix)
     for match in (*_MARKED_ARXIV_ID.finditer(text), *_DOI.finditer(text)):
         with suppress(InputError):
-            return paper_id(_PAGE_OF_DOI.sub("", match[1]))
+            return storable_id(_PAGE_OF_DOI.sub("", match[1]))
     return None
 
 
 def journal_reference(journal: str, volume: str, pages: str, year: int | None) -> str:
     """`Phys. Rev. A 52, R2493 (1995)`, with the parts that are known; empty without a journal."""
-    place = f"{journal} {volume}".strip() + (f", {re.sub(' *[-–]+ *', '-', pages)}" if pages else "")
+    place = f"{journal} {volume}".strip() + (f", {re.sub(' ?[-–]+ ?', '-', pages)}" if pages else "")
     return journal and place + (f" ({year})" if year else "")
 
 
@@ -153,8 +139,12 @@ def describe(
     """The entry for a source's raw fields, named as in `Paper`. Empty fields count as not given."""
     fields = {name: one_line(value) if isinstance(value, str) else value for name, value in fields.items()}
     fields = {name: value for name, value in fields.items() if value}
-    if not (title := with_accents(one_line(title))):
+    if not (title := one_line(with_accents(one_line(title)))):
         return Skipped(spelling or "an entry", "it has no title")
+    authors = authors if isinstance(authors, str) else list(authors)
+    for name, value in {"title": title, "authors": "".join(authors), **fields}.items():
+        if isinstance(value, str) and len(value) > (limit := _LONGEST.get(name, _LONGEST_OTHER)):
+            return Skipped(spelling, f"{name}: longer than the limit of {limit:,} characters")
     if _WITHDRAWN.search(fields.get("comment", "")) or _WITHDRAWN.match(fields.get("abstract", "")):
         fields["withdrawn"] = True
     if doi := fields.pop("doi", None):
@@ -163,7 +153,7 @@ def describe(
                 fields["doi"] = doi.rstrip(".,;")
     try:
         paper = Paper(
-            id=paper_id(spelling),
+            id=storable_id(spelling),
             title=title,
             authors=author_names(authors),
             categories=current_categories(categories),

@@ -7,14 +7,14 @@ from pathlib import Path
 from ledger.literature.sources import api, jsonl, oai, rss
 from ledger.literature.sources.client import ServiceError
 from ledger.literature.sources.entries import Entry, Skipped, Wanted
-from ledger.literature.sources.fields import find_id
+from ledger.literature.sources.fields import find_id, storable_id
 from ledger.literature.sources.markup import parse_xml
 from ledger.records.errors import InputError
-from ledger.records.ids import paper_id
 from ledger.records.text import read_bytes, read_text
 
 MAX_BYTES = 256 * 2**20
 _FIRST_CHARACTER = re.compile(rb"(?:\xef\xbb\xbf)?\s*(.?)")
+_INDENTED_OBJECT = re.compile(rb"(?:\xef\xbb\xbf)?\s*\{\r?\n")  # such as a card
 
 
 def read_file(path: Path) -> list[Entry]:
@@ -26,9 +26,10 @@ def read_file(path: Path) -> list[Entry]:
     first = match[1] if (match := _FIRST_CHARACTER.match(data)) else b""
     if first == b"<":
         return _read_xml(data, path)
-    if first == b"[" and path.suffix.lower() != ".bib" and data.rstrip().endswith(b"]"):
+    is_array = first == b"[" and path.suffix.lower() != ".bib" and data.rstrip().endswith(b"]")
+    if is_array or _INDENTED_OBJECT.match(data):
         entries = list(jsonl.read_array(data, path.name))
-    elif first == b"{" or (path.suffix.lower() in (".jsonl", ".ndjson") and first != b"\xff"):
+    elif first == b"{" or (path.suffix.lower() in (".jsonl", ".ndjson") and first != b"\xff"):  # not UTF-16
         entries = list(jsonl.read_lines(data, path.name))
     elif not first:
         raise InputError(f"{path}: the file is empty.")
@@ -56,7 +57,7 @@ def feed_day(path: Path) -> dt.date | None:
 def read_id(spelling: str, place: str | None = None) -> Wanted | Skipped:
     """The entry for an id, URL or DOI as a person typed it. A publisher's URL counts if it holds the DOI."""
     try:
-        return Wanted(paper_id(spelling))
+        return Wanted(storable_id(spelling))
     except InputError as error:
         found = find_id(spelling) if "://" in spelling else None
         return Wanted(found) if found else Skipped(place or spelling, str(error))

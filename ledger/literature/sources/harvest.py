@@ -9,14 +9,12 @@ from pathlib import Path
 
 from ledger.literature.sources import api, crossref, oai, rss
 from ledger.literature.sources.client import Client, ServiceError
-from ledger.literature.sources.entries import FIRST_ANNOUNCEMENTS, Announced, Skipped, Wanted, merge, once
+from ledger.literature.sources.entries import FIRST_ANNOUNCEMENTS, Announced, Skipped, Wanted, once
 from ledger.literature.sources.fields import current_categories
 from ledger.literature.sources.files import feed_day, read_file
 from ledger.records.ids import today
 from ledger.records.paper import Paper
 from ledger.records.settings.sources import SourceSettings
-
-__all__ = ["Announced", "Harvest", "does_not_exist", "fetch_papers", "harvest", "harvest_file", "merge"]
 
 FIRST_DAYS = 5
 _HOLIDAY_MARGIN = 3

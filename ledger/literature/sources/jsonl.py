@@ -9,9 +9,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
 
 from ledger.literature.sources.entries import Entry, Skipped, Wanted
-from ledger.literature.sources.fields import day_of, describe
+from ledger.literature.sources.fields import day_of, describe, storable_id
 from ledger.records.errors import InputError
-from ledger.records.ids import paper_id
 from ledger.records.listing import Announcement
 from ledger.records.parse import load_json
 
@@ -55,8 +54,9 @@ def read_lines(data: bytes, name: str) -> Iterator[Entry]:
 
 
 def read_array(data: bytes, name: str) -> Iterator[Entry]:
-    """The same rows as one JSON array. Raises InputError if it is not JSON."""
-    for number, row in enumerate(load_json(data, name), 1):
+    """The same rows as one JSON array, or one row over several lines. Raises InputError if it is not JSON."""
+    rows = load_json(data, name)
+    for number, row in enumerate(rows if isinstance(rows, list) else [rows], 1):
         entry = _read_line(json.dumps(row).encode())
         yield Skipped(f"{name}, item {number}", entry.reason) if isinstance(entry, Skipped) else entry
 
@@ -67,7 +67,7 @@ def _read_line(line: bytes) -> Entry:
         if not (spelling := row.id or row.doi):
             return Skipped("", "it has no `id` or `doi`")
         if not row.title:
-            return Wanted(paper_id(spelling))
+            return Wanted(storable_id(spelling))
     except ValidationError as error:
         problem = error.errors()[0]
         return Skipped("", f"{problem['loc'][0]}: {problem['msg']}" if problem["loc"] else problem["msg"])
@@ -86,7 +86,6 @@ def _read_line(line: bytes) -> Entry:
         authors=row.authors or (),
         categories=[row.primary_category or "", *categories],
         announcement=row.announce_type or None,
-        day=None,
         **dates,
         **{key: getattr(row, key) for key in _AS_GIVEN},
     )

@@ -1,17 +1,18 @@
 """Strict XML, for OAI-PMH, for the search API's replies, and for telling saved files apart."""
 
-from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
+
+from defusedxml import DefusedXmlException, ElementTree
 
 from ledger.literature.sources.client import TransientError
 
 
 def parse_xml(data: bytes, *roots: str) -> Element:
     """The tree without namespaces. Raises TransientError unless it is whole and its root is one of `roots`."""
-    if b"<!ENTITY" in data:
-        raise TransientError("the XML declares entities, which no arXiv feed does", 200)
     try:
-        root = ElementTree.fromstring(data.lstrip())
+        root: Element = ElementTree.fromstring(data.lstrip())
+    except DefusedXmlException as error:
+        raise TransientError("the XML declares entities, which no arXiv feed does", 200) from error
     except (ElementTree.ParseError, LookupError, ValueError) as error:
         raise TransientError(f"the feed is cut short or is not XML ({error})", 200) from error
     for element in root.iter():

@@ -48,7 +48,7 @@ def read_page(root: Element) -> Page:
     if error is None and not records and not token:
         raise TransientError("arXiv sent an empty page before the end of the results", 200)
     covers = None
-    with suppress(ValueError):
+    with suppress(ValueError, OverflowError):
         covers = (dt.datetime.fromisoformat(text(root, "responseDate")) - _UPDATE_LAG).date()
     return Page([_read_record(record) for record in records], token, covers)
 

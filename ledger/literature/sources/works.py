@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from ledger.literature.sources.client import Client, Params, ServiceError
-from ledger.literature.sources.crossref import read_work
+from ledger.literature.sources.crossref import WRONG_SHAPE, read_work
 from ledger.literature.sources.entries import Announced, Skipped
 from ledger.literature.sources.fields import describe
 from ledger.records.paper import Paper
@@ -41,7 +41,7 @@ def _papers(
 ) -> list[Paper]:
     try:
         return [entry.paper for entry in read(json.loads(client.get(url, params))) if isinstance(entry, Announced)]
-    except (ValueError, LookupError, TypeError, AttributeError) as error:
+    except WRONG_SHAPE as error:
         raise ServiceError(f"{client.service}'s reply does not describe works") from error
 
 

@@ -8,9 +8,10 @@ from pydantic import Field, model_validator
 from ledger.records.base import Model, OneOrMany
 
 ARXIV_INTERVAL = 3.0  # https://info.arxiv.org/help/api/tou.html
+CATEGORY_PATTERN = r"^[a-z]+(-[a-z]+)?(\.[A-Za-z]+(-[a-z]+)?)?$"
 
 Address = Annotated[str, Field(pattern=r"^https?://[^\s/?#]+[^\s?#]*$")]
-Category = Annotated[str, Field(pattern=r"^[a-z]+(-[a-z]+)?(\.[A-Za-z]+(-[a-z]+)?)?$")]
+Category = Annotated[str, Field(pattern=CATEGORY_PATTERN)]
 
 
 class SourceSettings(Model):

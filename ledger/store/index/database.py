@@ -16,7 +16,7 @@ from ledger.store.layout import CACHE, ignored_folder
 _WAIT_SECONDS = 900
 _PRAGMAS = "PRAGMA journal_mode = MEMORY; PRAGMA mmap_size = 1000000000; PRAGMA cache_size = -65536"
 _TABLES = """
--- Content 2. Raise this number whenever the same files come to give other rows or vectors.
+-- Content 3. Raise this number whenever the same files come to give other rows or vectors.
 CREATE TABLE stamp AS SELECT '' AS value;
 CREATE TABLE folders (path TEXT PRIMARY KEY, stamp INT, signature INT, names BLOB, stamps BLOB);
 CREATE TABLE entries (

@@ -26,8 +26,11 @@ class Query(NamedTuple):
 
 
 def searchable(text: str) -> str:
-    """The text with TeX accents dropped, and ligatures and subscripts as plain characters."""
+    """The text with TeX accents dropped, and ligatures and subscripts as plain characters. 10⁶ becomes 10^6."""
     text = re.sub(r"\{\\[\"'`^~]\{?(\w)\}?\}|\\[\"'`^~](?:\{(\w)\}|(\w))", r"\1\2\3", text) if "\\" in text else text
+    if text.isascii():
+        return text
+    text = re.sub(r"(?<=[0-9])[¹²³⁰⁴-⁻]", r"^\g<0>", re.sub(r"(?<=[0-9])[¼-¾⅐-⅞]", r" \g<0>", text))
     return unicodedata.normalize("NFKC", text)
 
 

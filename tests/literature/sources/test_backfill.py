@@ -5,6 +5,7 @@ import datetime as dt
 import pytest
 from werkzeug import Response
 
+from ledger.store.git import git
 from ledger.store.read import read_cards
 from tests.literature.arxiv import MONDAY, Eprint, oai_reply
 
@@ -42,6 +43,18 @@ def test_it_goes_on_where_it_stopped(history, root, cli, expired):
     assert "resumptionToken" in history.asked("oai")[0]
     assert (len(result["added"]), result["seen"]) == (3, 5 if expired else 3)
     assert not list(root.glob(".ledger/backfill*"))
+
+
+@pytest.mark.parametrize("change", ["branch", "bookmark"])
+def test_it_starts_again_on_another_branch_or_with_a_damaged_bookmark(history, root, cli, change):
+    git(root, "branch", "other")
+    history.script["oai"] = [None, Response("", 403)]
+    cli(*SINCE, status=1)
+    if change == "branch":
+        git(root, "switch", "--quiet", "other")
+    else:
+        next(root.glob(".ledger/backfill*")).write_text('{"quant-ph": 7}')
+    assert cli(*SINCE)["seen"] == len(list(read_cards(root))) == 5
 
 
 def test_a_day_in_the_future_is_refused(history, cli):

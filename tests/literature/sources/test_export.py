@@ -47,6 +47,12 @@ def test_no_text_breaks_out_of_its_field(text):
     assert [entry.paper.id for entry in read_bibliography(to_bibtex(papers), "out.bib")] == [p.id for p in papers]
 
 
+@pytest.mark.parametrize("formula", [r"\InputIfFileExists{x}{}{}", r"\UseName{input}", r"\@input{x}", "^^5cinput x"])
+def test_only_known_commands_stay_in_a_formula(formula):
+    title = rf"$\mathcal{{O}}(\log\alpha)$ ${formula}$"
+    assert r"{{$\mathcal{O}(\log\alpha)$ {\$}" in to_bibtex([Paper(id="2510.00001", title=title)])
+
+
 def test_keys_are_distinct():
     twins = [Paper(id=f"2510.0000{n}", title="On qubits", authors=["Ada Example"]) for n in (1, 2)]
     keys = list(citation_keys([PAPERS[0], *twins]).values())
