@@ -75,7 +75,7 @@ class Options(Model):
         settings = respelled(given)
         for name, value in settings.items():
             kind = cls.model_fields[name].annotation if name in cls.model_fields else None
-            if get_origin(kind) is Literal and isinstance(value, str):
+            if get_origin(kind) is Literal and isinstance(value, str) and value not in get_args(kind):
                 choices = {_letters(str(choice)): choice for choice in get_args(kind)}
                 settings[name] = choices.get(_letters(value), value)
         return settings

@@ -55,10 +55,12 @@ def versions() -> dict[str, str]:
 
 def agree(first: object, second: object, tolerance: float = 1e-9) -> bool:
     """Whether two JSON values are equal but for the rounding of floats."""
+    if first == second:
+        return True
     if isinstance(first, dict) and isinstance(second, dict):
         return first.keys() == second.keys() and all(agree(first[key], second[key], tolerance) for key in first)
     if isinstance(first, list | tuple) and isinstance(second, list | tuple):
         return len(first) == len(second) and all(agree(a, b, tolerance) for a, b in zip(first, second, strict=True))
     if isinstance(first, int | float) and isinstance(second, int | float):
         return math.isclose(first, second, rel_tol=tolerance, abs_tol=tolerance / 10)
-    return first == second
+    return False

@@ -103,7 +103,7 @@ def _malformed(spec: Spec, result: Result) -> str | None:
         values = result.arms[side].values if side in result.arms else {}
         if spec.metric not in values or any(len(row) != spec.seeds for row in values.values()):
             return f"the {side} lacks a value for some seed"
-        if any(abs(value) >= LARGEST for row in values.values() for value in row):
+        if any(max(map(abs, row)) >= LARGEST for row in values.values()):
             return f"the {side} has a number too large to be finite in a sum"
     expected = summarise(result.arms, spec)
     for name in {**expected, **result.summary}:

@@ -11,6 +11,7 @@ from ledger.audit.manuscript import Manuscript
 from ledger.audit.novelty_draft import MISSING_FAILURE_MODES, draft_findings, pages
 from ledger.documents.document import Document
 from ledger.documents.read import read_document
+from ledger.pipelines.chain.asking import TIMEOUT_SECONDS, chosen_model, identity, within
 from ledger.pipelines.chain.folders import AUDITS
 from ledger.pipelines.chain.names import RESEARCH
 from ledger.pipelines.chain.options import FINDINGS, Chain, Step
@@ -65,23 +66,23 @@ def explorer(chain: Chain) -> Stage:
         raise InputError(f"--search-budget: {budget} is not from {MIN_BUDGET:,} to {MAX_BUDGET:,} evaluations.")
     if options.seed < 0:
         raise InputError(f"--seed: {options.seed} is negative.")
-    model = _model(chain)
+    model = chosen_model(chain)
 
     def work(context: Context) -> Outcome:
         archive, failure = explore.explore(system, options.seed, budget), None
-        if asking := model and model.during(context.calls, context.deadline - 5):
+        if asking := model and within(context, model):
             archive, failure = explore.with_proposals(archive, system, asking)
         outcome = Outcome(report.headline(archive), artifacts=report.files(archive))
         return _receipted(chain, outcome, asking, failure) if asking else outcome
 
-    inputs = [__version__, system.id, options.seed, budget, _identity(model)]
-    return Stage(EXPLORER_ID, "pareto_explorer", work, inputs, timeout=3600 + budget / 200)
+    inputs = [__version__, system.id, options.seed, budget, identity(model)]
+    return Stage(EXPLORER_ID, "pareto_explorer", work, inputs, timeout=TIMEOUT_SECONDS + budget / 200)
 
 
 def novelty(chain: Chain) -> Stage:
     """Verdicts on the given archive, or else the explorer's, and checks of the draft if there is one yet."""
     path, document = chain.options.pareto_archive, chain.document
-    given, model = _read_archive(path) if path else None, _model(chain)
+    given, model = _read_archive(path) if path else None, chosen_model(chain)
 
     def work(context: Context) -> Outcome:
         archive = given or load(context.artifact(EXPLORER_ID, ARCHIVE), Archive) or Archive(rows=[])
@@ -110,14 +111,14 @@ def novelty(chain: Chain) -> Stage:
         from ledger.audit.panel.tradeoffs import advice
         from ledger.llm import ModelError
 
-        asking = model.during(context.calls, context.deadline - 5)
+        asking = within(context, model)
         try:
             outcome = replace(outcome, artifacts=artifacts | {"novelty_advice.md": advice(asking, verdicts, rows)})
         except ModelError as error:
             return _receipted(chain, outcome, asking, str(error))
         return _receipted(chain, outcome, asking, None)
 
-    inputs = [__version__, given and digest(given), document and document.sha256, _identity(model)]
+    inputs = [__version__, given and digest(given), document and document.sha256, identity(model)]
     needs = [] if given else [EXPLORER_ID]
     return Stage(NOVELTY_ID, "novelty_audit", work, inputs, needs=needs, uses=[RESEARCH])
 
@@ -158,20 +159,6 @@ def recheck(folder: Path, draft: Path | None = None) -> tuple[int, list[str]]:
     lines += [f"{finding.location}: {finding.explanation}" for finding in findings]
     circuits = sum(row.circuit is not None and row.parameters is not None for row in archive.rows)
     return status, lines or [f"All {len(fresh.verdicts)} verdicts hold. {circuits} of {len(own)} rows have a circuit."]
-
-
-def _model(chain: Chain) -> "LanguageModel | None":
-    if (options := chain.options).llm == "none":
-        return None
-    from ledger.pipelines.model import open_model
-
-    return open_model(
-        chain.root, options.environ, options.llm, fallback=options.with_codex_fallback, fresh=options.force
-    )
-
-
-def _identity(model: "LanguageModel | None") -> str | None:
-    return digest(model.backend.identity) if model else None
 
 
 def _receipted(chain: Chain, outcome: Outcome, model: "LanguageModel", failure: str | None) -> Outcome:

@@ -5,6 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ledger import __version__
+from ledger.pipelines.chain.asking import TIMEOUT_SECONDS, identity, within
 from ledger.pipelines.chain.options import Chain, Step
 from ledger.pipelines.chain.stages import load
 from ledger.pipelines.stage import Context, Outcome, Stage
@@ -61,7 +62,7 @@ def predictions(chain: Chain) -> Stage:
     def work(context: Context) -> Outcome:
         answers, files = [], dict[str, Content]()
         for number, (name, model) in enumerate(models.items(), 1):
-            asking = model.during(context.calls, context.deadline - 5)
+            asking = within(context, model)
             own = asking.each(partial(predict, asking, name, sweep), sweep.values)
             used = receipts(asking, failed=any(one.status != "ok" for one in own), dropped={}, prompts=not chain.public)
             files |= {f"model_{number}/{file}": content for file, content in used.items()}
@@ -78,9 +79,8 @@ def predictions(chain: Chain) -> Stage:
         error = f"{len(missed)} of {len(answers)} answers are missing; {missed[0].llm}: {missed[0].rationale}"
         return replace(outcome, status="degraded" if len(_vendors(made)) > 1 else "failed", error=error)
 
-    identities = digest([model.backend.identity for model in models.values()])
-    inputs = [__version__, sweep.system.id, sweep.values, sweep.k, identities]
-    return Stage(PREDICT_ID, "cross_llm_prediction", work, inputs, timeout=3600)
+    inputs = [__version__, sweep.system.id, sweep.values, sweep.k, *map(identity, models.values())]
+    return Stage(PREDICT_ID, "cross_llm_prediction", work, inputs, timeout=TIMEOUT_SECONDS)
 
 
 def scores(chain: Chain) -> Stage:
