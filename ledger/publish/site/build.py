@@ -1,10 +1,12 @@
 """Building the site."""
 
+import gc
 import io
 import logging
 import shutil
 import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -16,12 +18,13 @@ from mkdocs.config import load_config
 from mkdocs.exceptions import MkDocsException
 
 from ledger.publish.site.activity import activity_pages
+from ledger.publish.site.catalogue import Catalogue
 from ledger.publish.site.concepts import concept_pages
 from ledger.publish.site.config import CONFIG, CONFIG_FILE, PAGES, SOURCES, THEME
 from ledger.publish.site.finder import Finder, open_finder
 from ledger.publish.site.output import Page, mirror, refresh, stamps_of
-from ledger.publish.site.papers import Papers
 from ledger.publish.site.research import research_pages
+from ledger.publish.site.theme import frame
 from ledger.publish.site.view import PACKAGE, View, read_view
 from ledger.records.errors import InputError, LedgerError
 from ledger.store.files import current, write
@@ -39,6 +42,18 @@ class Site:
     bytes: int
 
 
+@contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """A build keeps most of what it makes, so looking for garbage as often as usual would waste a tenth of its time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(200_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@_collecting_seldom()
 def build_site(root: Path, out: Path | None = None) -> Site:
     """Bring the site in `out`, by default `site/`, up to date. Raises InputError if that folder holds other files."""
     if out is None:
@@ -50,7 +65,7 @@ def build_site(root: Path, out: Path | None = None) -> Site:
         view = read_view(root)
         with open_finder(root, len(view.papers) + len(view.ideas) + len(view.experiments), view.stamp) as finder:
             pages = refresh(root / PAGES, _pages(view, finder), root / SOURCES / "manifest.json")
-        write(root / THEME, {"main.html": _theme(view)})
+        write(root / THEME, {"main.html": _material_template(view)})
         sections = _render_sections(root, Path(scratch))
         if not (out / _OURS).exists():  # first, so that the next build may finish an interrupted one
             write(out, {_OURS: (root / PAGES / _OURS).read_bytes()})
@@ -63,7 +78,7 @@ def _pages(view: View, finder: Finder) -> Iterator[Page]:
     style = next(Path(str(resources.files("material") / "templates/assets/stylesheets")).glob("main.*.css"))
     yield Page("assets/material.css", lambda: style.read_bytes().partition(b"/*# source")[0])
     yield view.section("papers", "Papers")
-    papers = Papers(view, finder)
+    papers = Catalogue(view, finder)
     yield from papers.pages()
     yield from research_pages(view, finder)
     yield from finder.finish()
@@ -72,10 +87,10 @@ def _pages(view: View, finder: Finder) -> Iterator[Page]:
     yield from concept_pages(view)
 
 
-def _theme(view: View) -> str:
+def _material_template(view: View) -> str:
     """Material's template with our header and footer. Braces in the title must not reach MkDocs as code."""
     blocks = {
-        name: str(view.frame(name, "\0")).replace("{", "&#123;").replace("\0", "{{ base_url }}/")
+        name: str(frame(view.theme, name, "\0")).replace("{", "&#123;").replace("\0", "{{ base_url }}/")
         for name in ("extrahead", "header", "footer")
     }
     title = escape(view.settings.site.title).replace("{", Markup("&#123;"))

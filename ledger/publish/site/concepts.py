@@ -9,7 +9,8 @@ from ledger.literature.concepts.index import open_map_of
 from ledger.literature.concepts.queries import atlas
 from ledger.publish.site.output import Page, key_of
 from ledger.publish.site.text import maths
-from ledger.publish.site.view import View, paper_page
+from ledger.publish.site.theme import paper_page
+from ledger.publish.site.view import View
 from ledger.records.concepts import SYMMETRIC, WORDING, Evidence
 from ledger.records.serial import to_json
 

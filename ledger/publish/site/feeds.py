@@ -30,7 +30,7 @@ def feed(view: View, name: str, title: str, items: Iterable[Item], key: object) 
     base = f"{view.settings.site.url.rstrip('/')}/" if view.settings.site.url else "../"
 
     def describe(node: Element, item: Item) -> None:
-        texts = {"id": f"urn:sha256:{digest([view.repository, name, item.path])}", "title": item.title}
+        texts = {"id": f"urn:sha256:{digest([view.theme.repository, name, item.path])}", "title": item.title}
         for tag, text in (texts | {"updated": f"{item.day or _NEVER}T00:00:00Z"}).items():
             SubElement(node, tag).text = one_line(text)
         SubElement(node, "link", href=base + item.path)

@@ -11,10 +11,10 @@ import unicodedata
 from array import array
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import accumulate, chain
+from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
 
@@ -26,7 +26,8 @@ from ledger.store.index.terms import searchable
 
 _ROWS_PER_FILE = 16
 _ENTRIES_PER_SHARD = 40
-_WORD = re.compile(r"[^\W_]{2,40}")
+_WORD = re.compile(r"[^\W_]+")
+_ASCII_SPACES = "".join(chr(code) if chr(code).isalnum() else " " for code in range(128))
 _ACCENT = re.compile("[\u0300-\u036f]")
 #: Gives `code` and `codes`, `theory` and `theories`, `process` and `processes` one stem each.
 _ENDING = re.compile(r"(?<=...)(?:(?<=[^aeiou])(?:y|ies)|(?<=[sxh])es?|(?<!s)s)$")
@@ -43,13 +44,20 @@ CREATE TABLE menus (term TEXT PRIMARY KEY, count INT);
 
 
 class Document(NamedTuple):
-    """What can be found. A filter is a term such as `topic:hardware`, and `row` is the HTML in a list of results."""
+    """An entry as it is stored. Its terms are lines: the strong ones are its filters and the words of its title."""
 
-    title: str
-    text: str
-    filters: Sequence[str]
+    weight: str
     row: str
-    relevance: float = 2
+    strong: str
+    weak: str
+
+
+def document(title: str, text: str, filters: Iterable[str], row: str, relevance: float = 2) -> Document:
+    """A filter is a term such as `topic:hardware`, and `row` is the HTML in a list of results."""
+    strong = terms_of(title).union(map(_filter, filters))
+    return Document(
+        chr(ord("A") + round(5 * relevance)), str(row), "\n".join(strong), "\n".join(terms_of(text) - strong)
+    )
 
 
 def _fold(text: str) -> str:
@@ -58,14 +66,15 @@ def _fold(text: str) -> str:
 
 
 @lru_cache(maxsize=2**17)
-def _stems(token: str) -> tuple[str, ...]:
-    words = _WORD.findall(_fold(searchable(token)))
-    return tuple(_ENDING.sub("", word) for word in words if word not in _STOP_WORDS)
+def _stem(word: str) -> str:
+    return "" if len(word) < 2 or word in _STOP_WORDS else _ENDING.sub("", word)
 
 
 def terms_of(text: str) -> set[str]:
-    """The terms by which a text is found."""
-    return set(chain.from_iterable(map(_stems, text.split())))
+    """The stems of a text's runs of letters and digits."""
+    text = _fold(searchable(text))
+    words = text.translate(_ASCII_SPACES).split() if text.isascii() else _WORD.findall(text)  # the first is faster
+    return set(map(_stem, words)) - {""}
 
 
 def _filter(text: str) -> str:
@@ -81,23 +90,26 @@ class Finder:
         self._keys: list[str] = []
         self._toggled: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
 
-    def add(self, key: str, document: Callable[[], Document]) -> None:
-        """Index the next entry, unless the one in its place has the same key."""
-        number = len(self._keys)
+    @property
+    def size(self) -> int:
+        """How many entries were added so far."""
+        return len(self._keys)
+
+    def holds(self, number: int, key: str) -> bool:
+        """Whether the last build had this entry under this number."""
+        return number < len(self._old_keys) and self._old_keys[number] == key
+
+    def add(self, key: str, document: Document | None) -> None:
+        """The next entry. One that the finder `holds` needs no document."""
+        if document:
+            self._note_changes(self.size, document.strong, document.weak)
+            self._query("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", (self.size, key, *document))
         self._keys.append(key)
-        if number < len(self._old_keys) and self._old_keys[number] == key:
-            return
-        title, text, filters, row, relevance = document()
-        strong = terms_of(title).union(map(_filter, filters))
-        weak = terms_of(text) - strong
-        self._note_changes(number, strong, weak)
-        values = (number, key, chr(ord("A") + round(5 * relevance)), row, "\n".join(strong), "\n".join(weak))
-        self._query("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", values)
 
     def finish(self) -> Iterator[Page]:
         """The rows, the words, and what the page needs to know first."""
-        for number in range(size := len(self._keys), len(self._old_keys)):
-            self._note_changes(number, set(), set())
+        for number in range(size := self.size, len(self._old_keys)):
+            self._note_changes(number, "", "")
         self._query("DELETE FROM entries WHERE number >= ?", (size,))
         self._store_changes()
         for number, first in enumerate(range(0, size, _ROWS_PER_FILE)):
@@ -121,13 +133,11 @@ class Finder:
         gaps = from_json(self._shard(self._shard_of(term := _filter(filter)))).get(term, ())
         return [place // 2 for place in accumulate(gaps)]
 
-    def _note_changes(self, number: int, strong: set[str], weak: set[str]) -> None:
-        if number < len(self._old_keys):
-            old = self._query("SELECT strong, weak FROM entries WHERE number = ?", (number,)).fetchone()
-            strong, weak = strong ^ set(old[0].splitlines()), weak ^ set(old[1].splitlines())
+    def _note_changes(self, number: int, strong: str, weak: str) -> None:
+        old = self._query("SELECT strong, weak FROM entries WHERE number = ?", (number,)).fetchone() or ("", "")
         toggled = self._toggled
-        for place, terms in ((2 * number, weak), (2 * number + 1, strong)):
-            for term in terms:
+        for place, now, before in ((2 * number + 1, strong, old[0]), (2 * number, weak, old[1])):
+            for term in set(now.splitlines()) ^ set(before.splitlines()) if before else now.splitlines():
                 toggled[term].append(place)
 
     def _store_changes(self) -> None:

@@ -77,8 +77,3 @@ def _resolve(written: str, folder: str, address: Address) -> str | None:
 def addresses(report: str, folder: str, address: Address) -> list[str | None]:
     """Where the links of a report lead. That depends on what else the ledger holds, so a page's key needs it."""
     return [_resolve(written, folder, address) for written in re.findall(r"\]\(([^\s()]+)", report)]
-
-
-def has_links(source: str) -> bool:
-    """Whether a person's Markdown may hold a link, in any spelling."""
-    return any(sign in source for sign in ("](", "]:", "://", "www."))

@@ -10,10 +10,10 @@ from ledger.experiments.read import Experiment
 from ledger.ideas.present import plot
 from ledger.ideas.read import IdeaView
 from ledger.ideas.story import chapters
-from ledger.publish.site.finder import Document, Finder
+from ledger.publish.site.finder import Finder, document
 from ledger.publish.site.output import Page, key_of
-from ledger.publish.site.prose import has_links
-from ledger.publish.site.view import View, macro
+from ledger.publish.site.theme import part
+from ledger.publish.site.view import View
 from ledger.records.decision import Counted, Decision
 from ledger.records.experiment import PLOT_FILE, REPORT_FILE
 from ledger.records.markdown import one_line
@@ -40,13 +40,15 @@ def research_pages(view: View, finder: Finder) -> Iterator[Page]:
         return view.history[id][-1][0] if id in view.history else dt.date.min
 
     def index(kind: str, words: str, *row: str) -> None:
-        finder.add(key_of(words, row), lambda: Document("", words, [f"kind:{kind}"], str(macro("row")(*row))))
+        key = key_of(words, row)
+        is_held = finder.holds(finder.size, key)
+        finder.add(key, None if is_held else document("", words, [f"kind:{kind}"], part("row", *row)))
 
     ideas = sorted(view.ideas, key=lambda idea: latest(idea.slug), reverse=True)
     experiments = sorted(view.experiments, key=lambda each: latest(each.id), reverse=True)
     yield view.section("ideas", "Ideas", ideas=ideas)
     varbench = json.loads((resources.files("ledger.lab") / "data/varbench.json").read_bytes())
-    propose = view.github("new", filename="experiments/new/experiment.yaml", value=to_yaml(_TEMPLATE))
+    propose = view.theme.github("new", filename="experiments/new/experiment.yaml", value=to_yaml(_TEMPLATE))
     yield view.section("experiments", "Experiments", experiments=experiments, varbench=varbench, propose=propose)
     yield view.section("audits", "Audits")
 
@@ -70,12 +72,14 @@ def _idea(view: View, idea: IdeaView) -> Iterator[Page]:
     decisions = [_discreet(view, decision) for decision in idea.decisions]
     events = view.history.get(idea.slug, [])
     known = [paper.id in view.papers for paper in idea.papers] + [each.run_id in view.run_ids for each in decisions]
-    key = None if has_links(idea.prose) else repr([idea, decisions, events, known])
+    prose = view.markdown("../", idea.prose, f"ideas/{idea.slug}")
+    key = repr([idea, prose, decisions, events, known])
 
     def story() -> list[tuple[Decision, tuple[str, list[str]]]]:
         return list(zip(decisions, chapters(decisions), strict=True))
 
-    yield (page := view.page(f"ideas/{idea.slug}.html", "idea.html", key, idea=idea, story=story, events=events))
+    page = view.page(f"ideas/{idea.slug}.html", "idea.html", key, idea=idea, prose=prose, story=story, events=events)
+    yield page
     if idea.decisions:
         yield Page(f"ideas/{idea.slug}.svg", lambda: plot(idea) or "", page.key)
 

@@ -1,8 +1,7 @@
-"""What the site may show of a ledger, read once, and where each thing's page lies."""
+"""What the site may show of a ledger, read once, and where each link leads."""
 
 import datetime as dt
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
@@ -10,9 +9,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, NamedTuple
-from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from ledger.experiments.read import Experiment, read_experiments
@@ -20,18 +17,17 @@ from ledger.ideas.read import IdeaView, read_ideas
 from ledger.publish.reports import ACKNOWLEDGEMENT
 from ledger.publish.site.output import Page, key_of, version_of, walk
 from ledger.publish.site.prose import Address, prose
-from ledger.publish.site.text import maths
+from ledger.publish.site.theme import Theme, paper_page
 from ledger.records.audit import AUDIT_FILE, Audit
 from ledger.records.card import Note
 from ledger.records.errors import InputError
-from ledger.records.ids import paper_id, paper_url, slugify
-from ledger.records.markdown import count
+from ledger.records.ids import paper_id, slugify
 from ledger.records.run import Run
 from ledger.records.serial import to_markdown
 from ledger.records.settings import Settings
 from ledger.store.git import branch
 from ledger.store.history import Commit, log
-from ledger.store.layout import paper_of, paper_stem, run_folder
+from ledger.store.layout import paper_of, run_folder
 from ledger.store.read import read_notes, read_optional, read_settings
 from ledger.store.remote import github_repository
 from ledger.store.runs import LISTING_FILE, RunState, arrivals, read_runs
@@ -56,37 +52,13 @@ class Event(NamedTuple):
     commit: str | None
 
 
-def paper_page(paper: str) -> str:
-    """The path of a paper's page. It has no character that a server would decode."""
-    return f"papers/{paper_stem(paper).replace('%', '~')}.html"
-
-
-@cache
-def templates() -> Environment:
-    """Everything that a template inserts is escaped, unless it went through `maths` or `prose`."""
-    loader = PackageLoader("ledger.publish.site")
-    found = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
-    found.auto_reload = False
-    found.filters |= {"maths": maths, "count": count, "day": lambda day: f"{day:%a} {day.day} {day:%b %Y}"}
-    found.filters["shell"] = shlex.quote
-    found.globals |= {"paper_page": paper_page, "paper_url": paper_url, "acknowledgement": ACKNOWLEDGEMENT}
-    return found
-
-
-@cache
-def macro(name: str) -> Callable[..., Markup]:
-    """A macro of `parts.html`."""
-    return getattr(templates().get_template("parts.html").module, name)
-
-
 @dataclass(frozen=True)
 class View:
     """Audits and drafts that were not published one by one are left out, and so are dislikes."""
 
     root: Path
     settings: Settings
-    repository: str | None
-    branch: str
+    theme: Theme
     papers: dict[str, int]  # the version of each card by id, in the order in which they were added
     runs: list[RunState]
     commits: list[Commit]
@@ -99,7 +71,7 @@ class View:
         """Changes with anything that could change every page."""
         program = sorted(each for each in walk(PACKAGE.parents[1]) if each[0].endswith((".py", ".html")))
         code = [(path, status.st_size, status.st_mtime_ns) for path, status in program]
-        return key_of(code, self.settings.site, self.repository, self.branch)
+        return key_of(code, self.settings.site, self.theme)
 
     @cached_property
     def commit_of(self) -> dict[tuple[str | None, str | None], str]:
@@ -172,7 +144,7 @@ class View:
             return up + self._pages[target]
         if re.match(r"(?i)https?://|mailto:", target):
             return target
-        return None if re.match(r"[\w+.-]+:|\.\./|//", target) else self.github("blob", target.lstrip("/"))
+        return None if re.match(r"[\w+.-]+:|\.\./|//", target) else self.theme.github("blob", target.lstrip("/"))
 
     @cached_property
     def address_from(self) -> Callable[[str], Address]:
@@ -183,21 +155,9 @@ class View:
         """The Markdown of a file in `folder`, for a page that is `up` below the site's root."""
         return prose(source, folder, self.address_from(up))
 
-    def github(self, action: str, path: str = "", **query: str) -> str | None:
-        """A page of the repository, such as `blob`, `edit` or `new`; None if it is not on GitHub."""
-        if not self.repository:
-            return None
-        address = f"https://github.com/{self.repository}/{action}/{quote(self.branch)}/{quote(path)}".rstrip("/")
-        return f"{address}?{urlencode(query, safe='/:', quote_via=quote)}" if query else address
-
     def html(self, template: str, up: str, **values: Any) -> str:
-        """A template, filled in for a page that is `up` below the site's root."""
-        return templates().get_template(template).render(values, site=self, up=up, markdown=partial(self.markdown, up))
-
-    @cached_property
-    def frame(self) -> Callable[[str, str], Markup]:
-        """`frame(name, up)` is the head, header or footer that all pages at one depth share."""
-        return cache(lambda name, up: Markup(self.html(f"frame/{name}.html", up)))
+        """A template that may read the whole view, filled in for a page that is `up` below the site's root."""
+        return self.theme.html(template, up, site=self, markdown=partial(self.markdown, up), **values)
 
     def page(self, path: str, template: str, key: Any = None, **values: Any) -> Page:
         """A lean page, which MkDocs only copies. Values that are costly to make can be passed as functions."""
@@ -218,12 +178,12 @@ def read_view(root: Path) -> View:
     shown = {state.run.id for state in runs}
     hidden = {state.run.id for state in every_run} - shown
     audits = (read_optional(root, f"{run_folder(id)}/{AUDIT_FILE}", Audit) for id in sorted(shown & published))
+    repository = settings.site.repository or (github_repository(root) if in_git else None)
     experiments = read_experiments(root)
     return View(
         root=root,
         settings=settings,
-        repository=settings.site.repository or (github_repository(root) if in_git else None),
-        branch=(in_git and branch(root)) or "main",
+        theme=Theme(settings.site.title, ACKNOWLEDGEMENT, repository, (in_git and branch(root)) or "main"),
         papers=_papers(root, every_run),
         runs=runs,
         commits=[commit for commit in log(root) if _is_public(commit, shown, hidden)] if in_git else [],

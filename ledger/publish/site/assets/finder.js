@@ -22,7 +22,7 @@ const doiPrefix = /(?:https?:\/\/)?(?:dx\.)?doi(?:\.org\/|: ?)(?=10\.)/g;
 
 function words(text) {
   const plain = fold(text.slice(0, 1000)).replace(doiPrefix, "").replace(arxivId, "$1");
-  const found = (plain.match(/[\p{L}\p{N}]{2,40}/gu) ?? []).filter((word) => !index.stop.includes(word));
+  const found = (plain.match(/[\p{L}\p{N}]{2,}/gu) ?? []).filter((word) => !index.stop.includes(word));
   return [...new Set(found.map((word) => word.replace(ending, "")))].slice(0, 24);
 }
 
