@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import BaseFileLock, FileLock
 from pydantic import BaseModel, ValidationError
 
 from ledger.llm.backend import CapError
@@ -28,6 +28,7 @@ class Accounts:
     def __init__(self, folder: Path, elsewhere: Callable[[dt.date], Iterable[ModelCall]] = lambda _: ()) -> None:
         self.folder = folder
         self.elsewhere = elsewhere
+        self._lock = FileLock(folder / "lock")
 
     def paid_calls(self, day: dt.date) -> list[ModelCall]:
         """Each paid call of a UTC day once, those still under way included."""
@@ -40,8 +41,7 @@ class Accounts:
         """Enter a call before it is made, so that a crash cannot hide it. Raises CapError if it does not fit."""
         if not call.paid:
             return
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with FileLock(self.folder / "lock"):
+        with self._locked():
             calls = [*self.paid_calls(call.time.date()), call]
             for setting, total in (
                 ("max_calls_per_day", len(calls)),
@@ -57,23 +57,27 @@ class Accounts:
 
     def settle(self, call: ModelCall) -> None:
         """Replace a reservation with what the call really took."""
-        self._put(f"calls/{call.time.date()}/{call.id}.json", call, call.id)
+        self._put(f"calls/{call.time.date()}/{call.id}.json", call)
 
     def keep(self, key: str, reply: Kept) -> None:
         """Store a reply. A rejected one is there for a person to read, and is never used again."""
-        self._put(f"{'replies' if reply.call.status == 'ok' else 'rejected'}/{key}.json", reply, reply.call.id)
+        self._put(f"{'replies' if reply.call.status == 'ok' else 'rejected'}/{key}.json", reply)
 
     def kept(self, key: str) -> Kept | None:
         """The reply that this very request got before, if any."""
         try:
-            return Kept.model_validate_json((self.folder / "replies" / f"{key}.json").read_bytes())
+            with self._locked():
+                return Kept.model_validate_json((self.folder / "replies" / f"{key}.json").read_bytes())
         except (FileNotFoundError, ValidationError):
             return None
 
-    def _put(self, path: str, content: BaseModel, writer: str) -> None:
+    def _locked(self) -> BaseFileLock:
+        """Readers hold it too, because Windows cannot replace a file that is open."""
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        file = self.folder / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        draft = file.with_name(f"{writer}.draft")
-        draft.write_bytes(to_bytes(content))
-        draft.replace(file)
+        return self._lock
+
+    def _put(self, path: str, content: BaseModel) -> None:
+        with self._locked():
+            (file := self.folder / path).parent.mkdir(parents=True, exist_ok=True)
+            file.with_suffix(".draft").write_bytes(to_bytes(content))
+            file.with_suffix(".draft").replace(file)

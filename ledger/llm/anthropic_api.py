@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from ledger.llm.backend import REFUSED, TRUNCATED, Backend, BackendError, Reply, Request, http_error
+from ledger.llm.backend import MALFORMED, REFUSED, TRUNCATED, Backend, BackendError, Reply, Request, http_error
 from ledger.records.errors import InputError
 
 DEFAULT_MODEL = "claude-sonnet-5-6"
@@ -49,10 +49,10 @@ class AnthropicApi(Backend):
             usage, stop = message.usage, message.stop_reason
             cached = (usage.cache_creation_input_tokens or 0) + (usage.cache_read_input_tokens or 0)
             return Reply(
-                "".join(block.text for block in message.content if block.type == "text"),
-                message.model,
-                usage.input_tokens + cached,
-                int(usage.output_tokens),
+                text="".join(block.text for block in message.content if block.type == "text"),
+                model=message.model,
+                input_tokens=usage.input_tokens + cached,
+                output_tokens=usage.output_tokens,
                 problem=None if stop == "end_turn" else _PROBLEMS.get(stop or "", "the model did not finish its reply"),
             )
         except anthropic.APIStatusError as error:
@@ -61,5 +61,5 @@ class AnthropicApi(Backend):
             raise BackendError(f"no reply within {timeout:.0f} s") from None
         except anthropic.APIConnectionError:
             raise BackendError("the connection failed", transient=True) from None
-        except (anthropic.AnthropicError, AttributeError, TypeError, ValueError):  # the SDK does not validate bodies
+        except (anthropic.AnthropicError, *MALFORMED):  # the SDK does not validate bodies
             raise BackendError("the service's answer is not a message") from None

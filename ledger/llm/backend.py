@@ -4,14 +4,21 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
+from pydantic import Field, NonNegativeFloat
+
+from ledger.records.base import Model
 from ledger.records.errors import LedgerError
 
 SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASSWORD", re.IGNORECASE)
 TRANSIENT_STATUSES = frozenset({408, 409, 429, 500, 502, 503, 504, 529})
 TRUNCATED = "the reply was cut short at the token limit"
 REFUSED = "the model refused to answer"
+#: What reading an answer of another shape raises. Pydantic's and JSON's errors are ValueErrors.
+MALFORMED = (AttributeError, LookupError, RecursionError, TypeError, ValueError)
+
+_Tokens = Annotated[int, Field(ge=0, le=10**9)]
 
 
 class ModelError(LedgerError):
@@ -48,7 +55,7 @@ def http_error(status: int, detail: str, headers: Mapping[str, str]) -> BackendE
         detail,
         transient=status in TRANSIENT_STATUSES,
         free=True,
-        wait=int(wait) if wait.isdecimal() else 0,
+        wait=float(wait) if re.fullmatch(r"\d+(\.\d+)?", wait) else 0,
     )
 
 
@@ -67,15 +74,14 @@ class Request:
         return f"{self.instructions}\n\n{self.text}"
 
 
-@dataclass(frozen=True)
-class Reply:
-    """What came back, with whatever the backend said of its cost."""
+class Reply(Model):
+    """What came back, with whatever the backend said of its cost. A negative cost would raise the day's caps."""
 
     text: str
     model: str | None = None
-    input_tokens: int | None = None
-    output_tokens: int | None = None
-    cost_usd: float | None = None
+    input_tokens: _Tokens | None = None
+    output_tokens: _Tokens | None = None
+    cost_usd: NonNegativeFloat | None = None
     problem: str | None = None  # why the text must not be used
 
 

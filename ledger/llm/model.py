@@ -138,14 +138,12 @@ class LanguageModel:
             paid=backend.paid,
             status="failed",
         )
-        call = self._costed(call, backend, request, Reply(""))
+        call = self._costed(call, backend, request, Reply(text=""))
         self.accounts.reserve(call, self.settings)
         try:
             reply = self._send(backend, request)
             call = self._costed(call, backend, request, reply).model_copy(update={"status": "rejected"})
-            text = _without_secrets(
-                reply.text.encode(errors="replace").decode(), backend
-            )  # JSON allows lone surrogates
+            text = _without_secrets(reply.text, backend)
             try:
                 if reply.problem:
                     raise ReplyError(reply.problem)
@@ -209,6 +207,7 @@ def _key(backend: Backend, request: Request) -> str:
 
 
 def _without_secrets(text: str, backend: Backend) -> str:
+    text = text.encode(errors="replace").decode()  # JSON allows lone surrogates, which no file can hold
     for name, value in backend.environ.items():
         if SECRET_NAME.search(name) and len(value := value.strip()) >= 8:
             text = text.replace(value, "[hidden]")

@@ -8,13 +8,14 @@ from urllib.parse import urlsplit
 
 import httpx
 
-from ledger.llm.backend import REFUSED, TRUNCATED, Backend, BackendError, Reply, Request, http_error
+from ledger.llm.backend import MALFORMED, REFUSED, TRUNCATED, Backend, BackendError, Reply, Request, http_error
 
 _OPENAI = "https://api.openai.com/v1"
 _PROBLEMS = {"length": TRUNCATED, "content_filter": REFUSED}
 _PROMPT_CUT = (
     "the server read only part of the prompt; give it a longer context, or lower max_input_characters under [model]"
 )
+_LOCAL_PATH = re.compile(r"^[/.~]|\\|\.gguf$")  # some servers name a model by its file
 _VENDORS = {
     "anthropic": "claude",
     "deepseek": "deepseek",
@@ -51,7 +52,7 @@ class OpenAiUrl(Backend):
         try:
             (only,) = self._fetch("GET", "models", 10)["data"]
             return str(only["id"])
-        except (BackendError, LookupError, TypeError, ValueError):
+        except (BackendError, *MALFORMED):
             return "default"
 
     @property
@@ -78,17 +79,17 @@ class OpenAiUrl(Backend):
             answer = self._fetch("POST", "chat/completions", timeout, body)
             choice, usage = answer["choices"][0], answer.get("usage") or {}
             model = str(answer.get("model") or self.served)
-            read = int(usage.get("prompt_tokens") or 0)
-            problem = REFUSED if choice["message"].get("refusal") else _PROBLEMS.get(choice.get("finish_reason"))
-            return Reply(
-                "".join(choice["message"].get("content") or ""),
-                re.split(r"[/\\]", model)[-1] if re.search(r"^[/.~]|\\|\.gguf$", model) else model,  # no local path
-                read or None,
-                int(usage.get("completion_tokens") or 0) or None,
-                problem=_PROMPT_CUT if _was_cut(request.prompt, read) else problem,
+            reply = Reply(
+                text="".join(choice["message"].get("content") or ""),
+                model=re.split(r"[/\\]", model)[-1] if _LOCAL_PATH.search(model) else model,
+                input_tokens=usage.get("prompt_tokens") or None,
+                output_tokens=usage.get("completion_tokens") or None,
+                problem=REFUSED if choice["message"].get("refusal") else _PROBLEMS.get(choice.get("finish_reason")),
             )
-        except (AttributeError, LookupError, TypeError, ValueError):
+        except MALFORMED:
             raise BackendError("the server's answer is not a chat completion") from None
+        is_cut = _was_cut(request.prompt, reply.input_tokens or 0)
+        return reply.model_copy(update={"problem": _PROMPT_CUT}) if is_cut else reply
 
     def _fetch(self, method: str, path: str, timeout: float, body: Any = None) -> Any:
         try:

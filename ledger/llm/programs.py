@@ -14,7 +14,7 @@ from typing import Any
 
 import psutil
 
-from ledger.llm.backend import REFUSED, SECRET_NAME, TRUNCATED, Backend, BackendError, Reply, Request
+from ledger.llm.backend import MALFORMED, REFUSED, SECRET_NAME, TRUNCATED, Backend, BackendError, Reply, Request
 from ledger.records.errors import InputError
 
 USED_TOOL = "the agent used a tool although its tools were turned off"
@@ -65,7 +65,7 @@ class Program(Backend):
                 raise BackendError(f"no reply within {timeout:.0f} s") from None
             except OSError as error:
                 raise BackendError(f"cannot run `{self.program}`", error.strerror or "", free=True) from None
-            except (AttributeError, LookupError, TypeError, ValueError):
+            except MALFORMED:
                 raise BackendError("the program's output is not in its documented format") from None
 
     @abstractmethod
@@ -126,15 +126,15 @@ class Claude(Program):
             problem = f"the run ended with {re.sub(r'[^a-z_]', '', result['subtype'])[:60]}"
         if not problem and (done.returncode or result.get("is_error")):
             raise program_error(f"exit status {done.returncode}", result.get("result") or done.stderr)
-        structured, cost = result.get("structured_output"), result.get("total_cost_usd")
+        structured = result.get("structured_output")
         inputs = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
         return Reply(
-            str(result.get("result") or "") if structured is None else json.dumps(structured, ensure_ascii=False),
-            max(models, key=lambda name: models[name].get("outputTokens", 0), default=None),
-            sum(int(usage.get(key) or 0) for key in inputs) if usage else None,
-            int(usage["output_tokens"]) if usage else None,
-            None if cost is None else float(cost),
-            problem,
+            text=(result.get("result") or "") if structured is None else json.dumps(structured, ensure_ascii=False),
+            model=max(models, key=lambda name: models[name].get("outputTokens", 0), default=None),
+            input_tokens=sum(usage.get(key) or 0 for key in inputs) if usage else None,
+            output_tokens=usage["output_tokens"] if usage else None,
+            cost_usd=result.get("total_cost_usd"),
+            problem=problem,
         )
 
 
@@ -174,9 +174,9 @@ class Codex(Program):
         items, usage = [event["item"] for event in events if "item" in event], last["turn.completed"]["usage"]
         used = {item["type"] for item in items} - {"agent_message", "reasoning", "todo_list", "plan", "error"}
         return Reply(
-            next((str(item["text"]) for item in reversed(items) if item["type"] == "agent_message"), ""),
-            input_tokens=int(usage["input_tokens"]),
-            output_tokens=int(usage["output_tokens"]),
+            text=next((item["text"] for item in reversed(items) if item["type"] == "agent_message"), ""),
+            input_tokens=usage["input_tokens"],
+            output_tokens=usage["output_tokens"],
             problem=USED_TOOL if used else None,
         )
 

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import logging
+from abc import abstractmethod
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
@@ -29,9 +30,9 @@ class _OverStdio(Codex):
         except (ConnectionError, ExceptionGroup):
             raise program_error(self.ended_early, errors.read_text(encoding="utf-8", errors="replace")) from None
 
+    @abstractmethod
     async def talk(self, request: Request, folder: Path, errors: TextIO) -> Reply:
         """Start the program, ask, and stop it."""
-        raise NotImplementedError
 
 
 class _Listener:
@@ -88,7 +89,10 @@ class CodexAcp(_OverStdio):
             raise program_error("the agent gave an error", f"{error} {error.data or ''}") from None
         problems = {"end_turn": None, "max_tokens": TRUNCATED, "refusal": REFUSED}
         problem = USED_TOOL if listener.used_tool else problems.get(answer.stop_reason, "the turn was cut short")
-        return Reply(listener.text, None, listener.tokens[0], listener.tokens[1], listener.cost, problem)
+        read, written = listener.tokens
+        return Reply(
+            text=listener.text, input_tokens=read, output_tokens=written, cost_usd=listener.cost, problem=problem
+        )
 
 
 class CodexMcp(_OverStdio):
@@ -121,4 +125,4 @@ class CodexMcp(_OverStdio):
         text = "".join(block.text for block in result.content if block.type == "text")
         if result.is_error:
             raise program_error("the tool gave an error", text)
-        return Reply(text)
+        return Reply(text=text)

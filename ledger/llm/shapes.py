@@ -1,5 +1,6 @@
-"""The shape of a reply: as a schema on the way out, and as a check on the way back."""
+"""The shapes of an exchange: JSON and a schema on the way out, and a check on the way back."""
 
+import json
 import re
 from typing import Any, TypeVar
 
@@ -9,14 +10,20 @@ from ledger.llm.backend import ReplyError
 
 S = TypeVar("S", bound=BaseModel)
 
-_THOUGHTS = re.compile(r"\A\s*<think>.*?</think>", re.DOTALL)
-_FENCED = re.compile(r"^```(?:json)?[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE)
+# Some servers put the opening tag in the prompt, so that the reply has only the closing one.
+_THOUGHTS = re.compile(r"\A(?:\s*<think>.*?</think>|.*?</think>\r?\n)", re.DOTALL)
+_FENCED = re.compile(r"^```(?:json)?[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 
 
 class Shape(BaseModel):
     """A base for replies. Give no field a default, or `{}` would read as an answer; and use no dict."""
 
     model_config = ConfigDict(frozen=True, allow_inf_nan=False, str_strip_whitespace=True, defer_build=True)
+
+
+def as_prompt(**parts: Any) -> str:
+    """The untrusted text of a request, as JSON. Empty parts are left out."""
+    return json.dumps({name: part for name, part in parts.items() if part}, ensure_ascii=False, indent=1)
 
 
 def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
@@ -33,7 +40,7 @@ def strict_schema(shape: type[BaseModel]) -> dict[str, Any]:
 
 def parse_reply(shape: type[S], text: str) -> S:
     """The reply's one JSON value, bare or in a code fence. Raises ReplyError, which repeats none of the reply."""
-    text = _THOUGHTS.sub("", text)
+    text = _THOUGHTS.sub("", text).replace("\r\n", "\n").strip()
     fenced = _FENCED.findall(text)
     try:
         return shape.model_validate_json(fenced[0] if len(fenced) == 1 else text, strict=True)
