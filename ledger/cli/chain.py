@@ -46,7 +46,7 @@ _OPTIONS: list[Callable[[Any], Any]] = [
     click.option("--publish", is_flag=True, help="Commit the audit of a local file, with its quotations."),
     click.option("--offline", is_flag=True, help="Download nothing: use a kept text, or the card's abstract."),
     click.option("--severity-threshold", type=click.Choice(SEVERITIES), help="The least to report. Default: medium."),
-    click.option("--gate-threshold", type=click.FloatRange(1, 10), help="The panel's pass mark. Default: 7."),
+    click.option("--gate-threshold", type=click.FloatRange(1, 10), help="The gates' pass mark. Default: 7, ARC's 5."),
     click.option("--research-mode", metavar="MODE", help="What the model does in the research stage."),
     click.option("--reviewer-mode", metavar="MODE", help="What the model does in the reviewer stage."),
     click.option("--reviewer-comments", type=_FILE, help="Earlier comments, for a re-review or a revision."),
@@ -145,10 +145,10 @@ def _describe(result: ChainResult) -> str:
     ]
     if result.files is not None:
         blocks.append("\n".join(str(result.files[name]) for name in _PRODUCTS.split() if name in result.files))
-    ending = [
-        f"{outcome(result.findings, result.status)}." + (" Run it again to go on." if result.status == "paused" else "")
-    ]
-    ending = [] if result.files is not None and result.status != "paused" else ending
+    is_paused = result.status == "paused"
+    ending = [f"{outcome(result.findings, result.status)}."] if result.files is None or is_paused else []
+    if is_paused:
+        ending.append("To go on, run it again without the pause.")
     ending += [f"Not assessed: {line}" for line in result.not_assessed]
     ending += [
         result.notice or "",
@@ -165,7 +165,8 @@ def _list_stages() -> None:
             switch, needs = f"--{'with' if step.optional else 'skip'}-{step.name}", list(map(flag, step.requires))
             row = {"stage": step.name, "default": not step.optional, "flag": switch, "needs": needs}
             listing.setdefault(name, []).append(row | {"about": step.about})
-            lines.append(f"  {step.name:24} {switch:31} {step.about}" + f" (needs {', '.join(needs)})" * bool(needs))
+            about = f"{step.about} (needs {', '.join(needs)})" if needs else step.about
+            lines.append(f"  {step.name:24} {switch:31} {about}")
     emit(listing, "\n".join(lines[1:]))
 
 

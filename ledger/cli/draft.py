@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from ledger.cli.shared import emit, json_option, optional_ledger
-from ledger.records.errors import InputError, LedgerError
+from ledger.records.errors import LedgerError
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OPTIONS = {
@@ -89,13 +89,9 @@ for _mode, (_about, _names) in _MODES.items():
 def verify(file: Path, records: tuple[Path, ...]) -> None:
     """Check every number against its record. DRAFT is a file, or the folder of a run. Exit status 1 if one fails."""
     from ledger.pipelines.verify import verify_draft
-    from ledger.writing.draft import read_draft
+    from ledger.writing.draft import draft_in, read_draft
 
-    if file.is_dir():
-        found = [path for path in (*file.glob("*.tex"), *file.glob("*_draft/*.tex")) if ".edited-" not in path.name]
-        if len(found) != 1:
-            raise InputError(f"{file} holds {len(found)} drafts. Name the file.")
-        file = found[0]
+    file = draft_in(file) if file.is_dir() else file
     report = verify_draft(read_draft(file), optional_ledger(), records)
     lines = [
         f"{problem.severity}  {problem.number} ({problem.where}): {problem.problem}" for problem in report.problems

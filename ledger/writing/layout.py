@@ -2,23 +2,38 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 from ledger.records.errors import InputError
 from ledger.records.journal import journal
-from ledger.writing.tex import GROUP, OPTION
+from ledger.writing.front import NO_AUTHORS, front_matter, take_front
+from ledger.writing.tex import BEGIN, END, OPTION, without_comments
 from ledger.writing.trace import DEFINITIONS
 from ledger.writing.typeset import is_installed
 
 TO_DO = r"\emph{To be completed by the authors.}"
 _CLASS = re.compile(r"^[ \t]*\\documentclass\s*(?:\[[^\]]*\])?\s*\{[^{}]*\}", re.M)
-_FRONT = re.compile(rf"\\(title|author|affiliation|affil|address|email|ead|homepage|date){OPTION}?\s*{GROUP}", re.S)
-_ABSTRACT = re.compile(r"\\begin\{abstract\}(.*?)\\end\{abstract\}", re.S)
+_MAIN = re.compile(r"^[ \t]*\\(?:section|end\{document\})", re.M)
 _BACK = re.compile(
     r"^\\(?:begin\{(?:thebibliography|acknowledge?ments)\}|bibliography|printbibliography|appendix|end\{document\}"
     r"|section\*?\{(?:(?:Data|Code) availability|Author contributions|Competing|Acknowledg|References))",
     re.M | re.I,
 )
 _METHODS = re.compile(r"^\\section\*?\{Methods?\}.*?(?=^\\section|\Z)", re.M | re.S)
+#: What REVTeX defines and other classes may not.
+_STAND_INS = {
+    r"\begin{acknowledgments}": r"\ProvideDocumentEnvironment{acknowledgments}{}{\section*{Acknowledgments}}{}",
+    r"\begin{acknowledgements}": r"\ProvideDocumentEnvironment{acknowledgements}{}{\section*{Acknowledgements}}{}",
+    r"\begin{widetext}": r"\ProvideDocumentEnvironment{widetext}{}{}{}",
+    r"\begin{ruledtabular}": r"\ProvideDocumentEnvironment{ruledtabular}{}{}{}",
+    r"\colrule": r"\providecommand{\colrule}{\hline}",
+    r"\onlinecite": r"\providecommand{\onlinecite}{\cite}",
+    r"\keywords{": r"\providecommand{\keywords}[1]{\par Keywords: #1\par}",
+    r"\preprint{": r"\providecommand{\preprint}[1]{}",
+    r"\pacs{": r"\providecommand{\pacs}[1]{}",
+}
+#: iopart defines `equation*`, and amsmath then refuses to load.
+_IOPART = r"\expandafter\let\csname equation*\endcsname\relax\expandafter\let\csname endequation*\endcsname\relax"
 
 
 def article(title: str, abstract: str, body: Sequence[str], header: str = "") -> str:
@@ -30,89 +45,62 @@ def article(title: str, abstract: str, body: Sequence[str], header: str = "") ->
         r"\usepackage[T1]{fontenc}",
         r"\usepackage{amssymb,mathptmx,helvet,courier,booktabs,xcolor}",
         DEFINITIONS if header else "",
-        r"\begin{document}",
+        BEGIN,
         rf"\title{{{title}}}",
-        r"\author{Authors to be named}",
+        rf"\author{{{NO_AUTHORS}}}",
         r"\date{}",
         r"\maketitle",
         f"\\begin{{abstract}}\n{abstract}\n\\end{{abstract}}" if abstract else "",
     ]
-    return "\n\n".join(["\n".join(filter(None, lines)), *filter(None, body), "\\end{document}\n"])
+    return "\n\n".join(["\n".join(filter(None, lines)), *filter(None, body), f"{END}\n"])
 
 
-def convert(source: str, name: str) -> tuple[str, list[str]]:
-    """The source in a journal's class and order, and what its authors should know. Raises InputError."""
-    style, notes = journal(name), []
-    preamble, begun, body = source.partition(r"\begin{document}")
-    if not begun or not _CLASS.search(preamble):
+def convert(source: str, name: str, folder: Path | None = None) -> tuple[str, list[str]]:
+    """The source in a journal's class and order, and what its authors should know. Raises InputError.
+
+    The class may be installed, or lie in the draft's `folder`.
+    """
+    style, notes, code = journal(name), [], without_comments(source)
+    begin = code.find(BEGIN)
+    if begin < 0 or not _CLASS.search(code, 0, begin):
         raise InputError(r"The draft has no \documentclass or no \begin{document}. Give the main file.")
-    tex_class, options = style.tex_class, f"[{style.options}]" * bool(style.options)
-    if tex_class != "article" and not is_installed(f"{tex_class}.cls"):
+    tex_class, options, file = style.tex_class, style.options, f"{style.tex_class}.cls"
+    if tex_class != "article" and not (folder and (folder / file).is_file()) and not is_installed(file):
         notes.append(f"The class {tex_class} is not installed here, so this is a plain article.")
         tex_class, options = "article", ""
-    opening, rest = body[: (at := _opening_end(body))], body[at:]
-    front: list[tuple[str, str]] = []
-
-    def take(match: re.Match[str]) -> str:
-        if "%" in match.string[match.string.rfind("\n", 0, match.start()) + 1 : match.start()].replace(r"\%", ""):
-            return match[0]
-        front.append((match[1], match[2]) if match.re is _FRONT else ("abstract", match[1].strip()))
-        return ""
-
-    preamble, opening = (_FRONT.sub(take, _ABSTRACT.sub(take, part)) for part in (preamble, opening))
-    opening = re.sub(r"\\maketitle|\\(?:begin|end)\{frontmatter\}", "", opening)
-    preamble = _CLASS.sub(lambda _: rf"\documentclass{options}{{{tex_class}}}", preamble, count=1)
-    if tex_class != "article":  # the class sets the page
-        preamble = re.sub(rf"\\usepackage{OPTION}?\{{(?:geometry|fullpage|authblk)\}}\n?", "", preamble)
-    if tex_class == "quantumarticle" and "hyperref" not in preamble:  # some releases load it too late for LaTeX
-        preamble = preamble.rstrip() + "\n\\usepackage{hyperref}"
-    back = match.start() if (match := _BACK.search(rest)) else len(rest)
-    main, ending = rest[:back], rest[back:]
+    body = source[begin + len(BEGIN) :]
+    start = _first(_MAIN, body)
+    back = start + _first(_BACK, body[start:])
+    (preamble, early), (opening, late) = take_front(source[:begin]), take_front(body[:start])
+    main, ending = body[start:back], body[back:]
     if style.methods_last and (methods := _METHODS.search(main)):
         main = main[: methods.start()] + main[methods.end() :] + methods[0]
     for statement in style.statements:
-        if statement.rstrip("s") not in source.lower():
+        if statement.rstrip("s") not in code.lower():
             main += f"\\section*{{{statement.capitalize()}}}\n{TO_DO}\n\n"
             notes.append(f"The statement on {statement} is left for the authors to write.")
     comments = "".join(f"% {note}\n" for note in notes)
-    opening = "\n\n".join(filter(None, [_front(tex_class, front), opening.strip()]))
-    return f"{comments}{preamble.rstrip()}\n{begun}\n{opening}\n\n{main}{ending}", notes
+    opening = "\n\n".join(filter(None, [front_matter(tex_class, [*early, *late]), opening.strip()]))
+    return f"{comments}{_preamble(preamble, tex_class, options, code)}\n{BEGIN}\n{opening}\n\n{main}{ending}", notes
 
 
-def _opening_end(body: str) -> int:
-    match = re.search(r"^[ \t]*\\(?:section|end\{document\})", body, re.M)
-    return match.start() if match else len(body)
+def _first(pattern: re.Pattern[str], source: str) -> int:
+    return match.start() if (match := pattern.search(source)) else len(source)
 
 
-def _front(tex_class: str, front: list[tuple[str, str]]) -> str:
-    """Each address follows the author whom it followed before."""
-    fields = dict(front)
-    people: list[str] = []
-    address = {
-        "revtex4-2": "affiliation",
-        "quantumarticle": "affiliation",
-        "elsarticle": "address",
-        "iopart": "address",
-    }
-    for command, value in front:
-        if command == "author":
-            people += [name.strip() for name in re.split(r"\\and\b", value)]
-        elif command not in ("title", "abstract", "date") and people:
-            people[-1] += f"\0{value}"
-    groups = [person.split("\0") for person in people or ["Authors to be named"]]
-    if tex_class in address:
-        authors = [
-            rf"\author{{{name}}}" + "".join(rf"\{address[tex_class]}{{{place}}}" for place in places)
-            for name, *places in groups
-        ]
-        authors[-1] += r"\affiliation{Affiliation to be named}" * (tex_class == "revtex4-2" and not groups[-1][1:])
-    else:
-        names = [name + "".join(rf"\thanks{{{place}}}" for place in places) for name, *places in groups]
-        authors = [r"\author{" + (", " if tex_class == "IEEEtran" else r" \and ").join(names) + "}"]
-    head = [rf"\title{{{fields.get('title', '')}}}", *authors]
-    head += [rf"\date{{{fields['date']}}}"] if "date" in fields and (fields["date"] or tex_class == "article") else []
-    abstract = [f"\\begin{{abstract}}\n{fields['abstract']}\n\\end{{abstract}}"] if "abstract" in fields else []
-    if tex_class == "elsarticle":
-        return "\n".join([r"\begin{frontmatter}", *head, *abstract, r"\end{frontmatter}"])
-    early = tex_class in ("revtex4-2", "iopart")
-    return "\n".join([*head, *abstract, r"\maketitle"] if early else [*head, r"\maketitle", *abstract])
+def _preamble(preamble: str, tex_class: str, options: str, code: str) -> str:
+    """With the new class, and with what the whole source, `code`, needs in it."""
+    declared = rf"\documentclass[{options}]{{{tex_class}}}" if options else rf"\documentclass{{{tex_class}}}"
+    if old := _CLASS.search(without_comments(preamble)):
+        mended = f"\n{_IOPART}" if tex_class == "iopart" else ""
+        preamble = preamble[: old.start()] + declared + mended + preamble[old.end() :]
+    if tex_class != "article":  # the class sets the page
+        preamble = re.sub(rf"\\usepackage{OPTION}?\{{(?:geometry|fullpage|authblk)\}}", "", preamble)
+    lines = [preamble.rstrip()]
+    if tex_class == "quantumarticle" and "hyperref" not in code:  # some releases load it too late for LaTeX
+        lines.append(r"\usepackage{hyperref}")
+    if tex_class != "revtex4-2":
+        lines += [definition for use, definition in _STAND_INS.items() if use in code and definition not in code]
+        if r"\bibliography{" in code and r"\bibliographystyle" not in code:
+            lines.append(r"\bibliographystyle{unsrt}")
+    return "\n".join(lines)

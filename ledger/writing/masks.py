@@ -17,10 +17,10 @@ RULES = (
 )
 _PIECE = re.compile(
     rf"\$\$.+?\$\$|\$(?:[^$\\]|\\.)+\$|\\\(.+?\\\)|\\\[.+?\\\]|~?\\[A-Za-z]+\*?(?:{OPTION}|{GROUP})*"
-    rf"|\w*\\[`'\"^~=.](?:\w|{GROUP})\w*|\\.|{GROUP}|(?:[A-Za-z]+-?)?\d+(?:[.,]\d+)*\w*|``|''|---?",
+    rf"|(?:\b\w++)?\\[`'\"^~=.](?:\w|{GROUP})\w*|\\.|{GROUP}|(?:(?<![A-Za-z])[A-Za-z]++-?)?\d+(?:[.,]\d+)*\w*|``|''|---?",
     re.S,
 )
-_TOKEN = re.compile(r"\[\[(\d+)\]\]")
+_TOKEN = re.compile(r"\[\[(\d{1,9})\]\]")
 _QUANTITY = re.compile(
     r"\b(?:(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|(?:thir|four|fif|six|seven|eigh|nine)teen"
     r"|(?:twen|thir|for|fif|six|seven|eigh|nine)ty|hundred|thousand|million|billion|dozen)(?:s|fold|ths?)?"
@@ -47,8 +47,8 @@ class Masks:
         return " ".join(_PIECE.sub(lambda match: self.token(match[0]), source).replace("~", " ").split())
 
     def legend(self) -> dict[str, str]:
-        """What each token shows."""
-        return {f"[[{number}]]": plain(piece) for piece, number in self.pieces.items()}
+        """What each token shows; for a command that shows nothing by itself, its TeX."""
+        return {f"[[{number}]]": plain(piece) or piece for piece, number in self.pieces.items()}
 
     def fault(self, words: str, before: str = "") -> str | None:
         """Why a model's words may not stand. Quantities that were spelt out in the words `before` may stay."""
@@ -56,7 +56,7 @@ class Masks:
         if any(int(number) >= len(pieces) for number in _TOKEN.findall(words)):
             return "unknown_tokens"
         spelt = {found.lower() for found in _QUANTITY.findall(bare)} - {q.lower() for q in _QUANTITY.findall(before)}
-        joined = re.findall(r"(?=\[\[(\d+)\]\][.,e]?\[\[(\d+)\]\])", words)
+        joined = re.findall(rf"(?={_TOKEN.pattern}[.,e]?{_TOKEN.pattern})", words)
         is_forged = any(plain(pieces[int(a)])[-1:].isdigit() and plain(pieces[int(b)])[:1].isdigit() for a, b in joined)
         return "typed_numbers" if spelt or is_forged or any(map(str.isnumeric, bare)) else None
 
@@ -68,8 +68,10 @@ class Masks:
                 piece = pieces[int(part)]
                 filled = (filled.rstrip() if piece.startswith("~") else filled) + piece
             else:
-                filled += "{}" * bool(part[:1].isalpha() and re.search(r"\\[A-Za-z]+$", filled))
-                filled += " " * part[:1].isspace() + text(part) + " " * bool(part.strip() and part[-1].isspace())
+                if part[:1].isalpha() and re.search(r"\\[A-Za-z]+$", filled):  # or it would lengthen the command
+                    filled += "{}"
+                before, after = part[:1].isspace(), part.strip() and part[-1].isspace()
+                filled += (" " if before else "") + text(part) + (" " if after else "")
         return filled
 
     def sound(self, words: str, before: str = "") -> str:

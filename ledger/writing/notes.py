@@ -4,13 +4,12 @@ from typing import Any
 
 from pydantic import Field
 
-from ledger.llm import LanguageModel, ReplyError, Shape
+from ledger.llm import LanguageModel, ReplyError, Shape, as_prompt
 from ledger.records.ids import paper_url
 from ledger.records.journal import journal
 from ledger.records.markdown import escape, join_blocks, link
 from ledger.writing.masks import RULES, Masks
 from ledger.writing.material import Material
-from ledger.writing.prose import as_prompt
 from ledger.writing.quality import RANGES, limits_table
 from ledger.writing.report import Report
 from ledger.writing.tex import plain

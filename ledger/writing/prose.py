@@ -1,22 +1,19 @@
 """What a model adds to a draft, and the abstract of one."""
 
-import json
 import math
-import re
 from collections.abc import Iterator
-from typing import Any
 
 from pydantic import Field
 
 from ledger.documents.sentences import split_sentences
-from ledger.llm import LanguageModel, ReplyError, Shape
+from ledger.llm import LanguageModel, ReplyError, Shape, as_prompt
 from ledger.records.errors import InputError
 from ledger.records.journal import journal
 from ledger.writing.draft import Draft
 from ledger.writing.masks import RULES, Masks
 from ledger.writing.report import Report
 from ledger.writing.revision import passages
-from ledger.writing.tex import plain
+from ledger.writing.tex import ABSTRACT, plain, without_comments
 
 _ABSTRACT_WORDS = 200  # where the journal sets no limit
 
@@ -32,11 +29,6 @@ class Abstract(Shape):
     """One paragraph."""
 
     abstract: str
-
-
-def as_prompt(**parts: Any) -> str:
-    """The untrusted text of a request."""
-    return json.dumps({name: part for name, part in parts.items() if part}, ensure_ascii=False, indent=1)
 
 
 def write_prose(model: LanguageModel, masks: Masks, report: Report, outline: str) -> dict[str, list[str]]:
@@ -85,7 +77,7 @@ def write_abstract(model: LanguageModel | None, masks: Masks, draft: Draft, venu
 def _own_sentences(draft: Draft) -> Iterator[str]:
     """The abstract, or failing that the conclusion, or the opening of each section."""
     document = draft.document
-    if given := re.search(r"\\begin\{abstract\}(.*?)\\end\{abstract\}", draft.source, re.S):
+    if given := ABSTRACT.search(without_comments(draft.source)):
         yield from (sentence.text for sentence in split_sentences(plain(given[1])))
         return
     closing = [section for section in document.sections if section.role == "conclusion"]

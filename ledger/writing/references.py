@@ -14,20 +14,21 @@ BIBITEM = re.compile(
     rf"\\bibitem\s*{OPTION}?[%\s]*\{{([^{{}}]*)\}}(.*?)(?=\\bibitem\b|\\end\{{thebibliography\}})", re.S
 )
 _MOST_AUTHORS = 6
+_SUPPORT = (".bbl", ".bst", ".cls", ".sty")
+_DEEPEST = 4  # folders in which figures are looked for
 
 
 def entry(paper: Paper) -> str:
     r"""What follows `\bibitem`."""
     names = paper.authors if len(paper.authors) <= _MOST_AUTHORS else [f"{paper.authors[0]} et al."]
     year = paper.year or (paper.published and paper.published.year)
-    place = paper.journal_ref or ""
+    place, id = paper.journal_ref or "", paper.id if paper.id.startswith("doi:") else f"arXiv:{paper.id}"
     parts = [
         text(", ".join(names)),
         rf"\emph{{{text(paper.title)}}}",
         text(place),
-        text(paper.id if paper.id.startswith("doi:") else f"arXiv:{paper.id}")
-        + f" ({year})" * bool(year and not place),
-        "withdrawn" * paper.withdrawn,
+        text(f"{id} ({year})" if year and not place else id),
+        "withdrawn" if paper.withdrawn else "",
     ]
     return ", ".join(filter(None, parts)) + "."
 
@@ -55,25 +56,28 @@ def bib_files(draft: Draft) -> Iterator[str]:
 
 
 def assets(draft: Draft) -> list[str]:
-    """The hashes of the bibliographies and figures that compiling reads besides the source."""
-    names = {PurePosixPath(name).stem for name in re.findall(r"\\includegraphics[^{]*\{([^{}]*)\}", draft.source)}
-    nearby = sorted([*draft.path.parent.glob("*"), *draft.path.parent.glob("*/*")]) if names else []
-    figures = [file.read_bytes() for file in nearby if file.stem in names and file.is_file()]
-    return [digest(content) for content in (*bib_files(draft), *figures)]
+    """The hashes of the bibliographies, styles and figures that compiling reads besides the source."""
+    folder, wanted = draft.path.parent, re.findall(r"\\includegraphics[^{]*\{([^{}]*)\}", draft.source)
+    figures = {PurePosixPath(name).stem for name in wanted}
+    depth = min(_DEEPEST, 2 + max((name.count("/") for name in wanted), default=-1))  # one more for \graphicspath
+    nearby = [file for levels in range(depth) for file in sorted(folder.glob("*/" * levels + "*"))]
+    read = [file for file in nearby if (file.stem in figures or file.suffix in _SUPPORT) and file.is_file()]
+    return [digest(content) for content in (*bib_files(draft), *(file.read_bytes() for file in read))]
 
 
 def written_references(draft: Draft) -> dict[str, str]:
     r"""The references that stand in the draft as text, by key or number: its `\bibitem`s, or its list of references."""
     if draft.files:
         compiled = draft.path.with_suffix(".bbl")
-        source = without_comments(draft.source + (read_text(compiled) if compiled.is_file() else ""))
+        source = without_comments(f"{draft.source}\n{read_text(compiled) if compiled.is_file() else ''}")
         return {key.strip(): _words(words) for key, words in BIBITEM.findall(source)}
     document = draft.document
     listing = "\n".join(document.text_of(section) for section in document.sections if section.role == "references")
     for mark in (r"\[(\d{1,3})\]", r"(?<!\S)(\d{1,3})\. (?=\D)"):
         marks: list[re.Match[str]] = []
         for match in re.finditer(mark, listing):
-            marks += [match] * (int(match[1]) == len(marks) + 1)
+            if int(match[1]) == len(marks) + 1:
+                marks.append(match)
         if marks:
             ends = [match.start() for match in marks[1:]] + [len(listing)]
             return {match[1]: listing[match.end() : end].strip()[:1000] for match, end in zip(marks, ends, strict=True)}

@@ -1,6 +1,5 @@
 """Answering referees: where each comment bears on a draft, the revised draft, and the letter."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -9,12 +8,13 @@ from typing import Literal
 
 from pydantic import Field
 
-from ledger.llm import LanguageModel, ReplyError, Shape
+from ledger.llm import LanguageModel, ReplyError, Shape, as_prompt
 from ledger.records.markdown import escape, join_blocks
 from ledger.writing.masks import RULES, Masks
-from ledger.writing.tex import GROUP, plain, without_comments
+from ledger.writing.tex import BEGIN, END, GROUP, plain, without_comments
 
 _ENVIRONMENT = re.compile(r"\\(begin|end)\{(?!document|abstract|frontmatter)")
+_HIDDEN = re.compile(r"^.*\\iffalse\b(?s:.*?)(?:\\fi\b.*|\Z)", re.M)  # whole lines
 _STRUCTURE = re.compile(
     r"\s*\\(?:(?:sub)*section|begin|end|title|author|affiliation|address|email|date|maketitle|label|bibliography\w*"
     r"|appendix|newcommand|def|input)\b"
@@ -80,20 +80,20 @@ class Roadmap(Shape):
 
 
 def passages(source: str) -> list[Passage]:
-    """The paragraphs outside tables, figures, equations and the like."""
-    opening = re.search(r"\\begin\{document\}.*", source)
+    """The paragraphs that are printed, but for those in tables, figures, equations and the like."""
+    printed = _HIDDEN.sub(lambda match: re.sub(".", "%", match[0]), without_comments(source)).partition(END)[0]
+    opening = re.search(f"{re.escape(BEGIN)}.*", printed)
     at, depth, section, spans = opening.end() if opening else 0, 0, "Abstract", list[tuple[int, int, str]]()
-    for line in source[at:].split("\n"):
-        code = without_comments(line)
-        if heading := re.match(rf"\s*\\(?:sub)*section\*?{GROUP}", code):
+    for line in printed[at:].split("\n"):
+        if heading := re.match(rf"\s*\\(?:sub)*section\*?{GROUP}", line):
             section = plain(heading[1])
-        marks = _ENVIRONMENT.findall(code)
-        if code.strip("% \t") and not (depth or marks or _STRUCTURE.match(code)):
+        marks = _ENVIRONMENT.findall(line)
+        if line.strip("% \t") and not (depth or marks or _STRUCTURE.match(line)):
             start = spans.pop()[0] if spans and spans[-1][1] == at - 1 else at
             spans.append((start, at + len(line), section))
         depth = max(0, depth + marks.count("begin") - marks.count("end"))
         at += len(line) + 1
-    found = (Passage(a, b, re.sub(r"(?<!\\)%\n?", "", without_comments(source[a:b])), title) for a, b, title in spans)
+    found = (Passage(a, b, re.sub(r"(?<!\\)%+$\n?", "", printed[a:b], flags=re.M), title) for a, b, title in spans)
     return [passage for passage in found if _is_whole(passage.tex)]
 
 
@@ -121,8 +121,7 @@ def _prompt(
         if (room := room - len(found[at].tex)) > 0:
             shown[at] = masks.mask(found[at].tex)
     listing = [{"passage": at, "section": found[at].section, "text": shown[at]} for at in sorted(shown)]
-    request = {"comments": dict(enumerate(comments, 1)), "draft": listing, "legend": masks.legend()}
-    return json.dumps(request, ensure_ascii=False, indent=1), shown
+    return as_prompt(comments=dict(enumerate(comments, 1)), draft=listing, legend=masks.legend()), shown
 
 
 def revise(model: LanguageModel, masks: Masks, source: str, comments: Sequence[str]) -> tuple[str, str, int]:
@@ -189,7 +188,4 @@ def roadmap(model: LanguageModel | None, masks: Masks, source: str, comments: Se
         lines.append(f"    - {f'The model advises: {escape(advice[n])}' if advice.get(n) else _KINDS[kind][1]}")
         groups[kind].append("\n".join(lines))
     blocks = [f"## {kind}\n\n" + "\n".join(items) for kind, items in groups.items() if items]
-    return (
-        "\n\n".join(["# Revision roadmap", "The comments are sorted, and the passages found, by keyword.", *blocks])
-        + "\n"
-    )
+    return join_blocks("# Revision roadmap", "The comments are sorted, and the passages found, by keyword.", *blocks)

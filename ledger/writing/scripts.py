@@ -32,15 +32,15 @@ class Library:
 
 _QISKIT = """
 from qiskit import QuantumCircuit
+from qiskit.primitives import StatevectorEstimator
 from qiskit.quantum_info import SparsePauliOp
-from {module} import {estimator}
 
 circuit = QuantumCircuit(QUBITS)
 for name, qubits, angles in GATES:
     getattr(circuit, name)(*angles, *qubits)
 terms = [("".join(paulis.values()), list(paulis), weight) for weight, paulis in TERMS]
 hamiltonian = SparsePauliOp.from_sparse_list(terms, QUBITS)
-energy = {estimator}().run([(circuit, hamiltonian)]).result()[0].data.evs
+energy = StatevectorEstimator().run([(circuit, hamiltonian)]).result()[0].data.evs
 """
 _CIRQ_STATE = """
 line = cirq.LineQubit.range(QUBITS)
@@ -100,12 +100,28 @@ for name, qubits, angles in GATES:
         state = (-0.5j * angles[0] * string({qubits[0]: name[1].upper()})).expm() * state
 energy = sum(weight * qutip.expect(string(paulis), state) for weight, paulis in TERMS)
 """
+_MLXQ = """
+import numpy
+from mlxq.device import Device
+
+
+def state(gates):
+    device = Device(QUBITS, backend="sv")
+    names = {"cx": "CNOT"}
+    operations = [{"name": names.get(name, name.upper()), "wires": q, "parameters": a} for name, q, a in gates]
+    return numpy.array(device.execute(operations))
+
+
+energy = sum(
+    weight * numpy.vdot(state(GATES), state(GATES + [(p, [q], []) for q, p in paulis.items()])).real
+    for weight, paulis in TERMS
+)
+"""
 LIBRARIES = {
-    "qiskit": Library("Qiskit", _QISKIT.format(module="qiskit.primitives", estimator="StatevectorEstimator")),
+    "qiskit": Library("Qiskit", _QISKIT),
     "pennylane": Library("PennyLane", _PENNYLANE),
     "qutip": Library("QuTiP", _QUTIP),
-    # It computes in single precision.
-    "mlxq": Library("mlxQ", _QISKIT.format(module="mlxq.integrations.qiskit", estimator="QupertinoEstimatorV2"), 1e-4),
+    "mlxq": Library("mlxQ", _MLXQ, 1e-4),  # it computes in single precision
     "cirq": Library("Cirq", _CIRQ),
     "openfermion": Library("OpenFermion", _OPENFERMION),
 }
@@ -123,7 +139,7 @@ def script(name: str, circuit: Circuit, parameters: Sequence[float], hamiltonian
     library, gates = LIBRARIES[name], list[tuple[str, list[int], list[float]]]()
     for gate in decompose(circuit).bind(parameters).gates:
         turns = _TURNS.get(gate.name, [(gate.name, gate.angle)])
-        gates += [(turn, list(gate.qubits), [float(angle)] * (turn != "cx")) for turn, angle in turns]
+        gates += [(turn, list(gate.qubits), [] if turn == "cx" else [float(angle)]) for turn, angle in turns]
     terms = [(weight, {int(factor[1:]): factor[0] for factor in label.split()}) for weight, label in hamiltonian.terms]
     return (
         f'"""The best circuit of the report in {library.name}. A rotation by t about P is exp(-itP/2)."""\n\n'

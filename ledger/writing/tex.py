@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from functools import cache
 
 from pylatexenc.latex2text import LatexNodes2Text
@@ -14,6 +15,9 @@ GROUP = r"\{(" + r"(?:[^{}\\]|\\.|\{" * 4 + r"(?:[^{}\\]|\\.)*+" + r"\})*+" * 4 
 OPTION = r"(?:\[[^\]\n]*\])"
 RESULT = re.compile(rf"\\result\{{([^{{}}]*)\}}{GROUP}", re.S)
 CITE = re.compile(rf"\\[a-zA-Z]*cite[a-z]*\*?{OPTION}*\s*\{{([^{{}}]*)\}}")
+ABSTRACT = re.compile(r"\\begin\{abstract\}(.*?)\\end\{abstract\}", re.S)
+BEGIN, END = r"\begin{document}", r"\end{document}"
+_COMMENT = re.compile(r"\\(?:url|href)\{[^{}\s]*\}|\\[\\%]|(%.*)")
 
 #: What the LaTeX kernel and amssymb can set. Any other command needs a package that may be missing.
 _SYMBOLS = (
@@ -63,15 +67,23 @@ def _letter(letter: str) -> str:
 
 
 def plain(source: str) -> str:
-    """What a piece of TeX shows, with citations as their keys."""
+    """What a piece of TeX shows, with citations as their keys. A piece that is malformed is given as it stands."""
     source = CITE.sub(r"[\1]", RESULT.sub(r"\2", source))
     source = re.sub(r"\\(?:eq|auto|[cC])?ref\{([^{}]*)\}", r"(\1)", source)
-    return one_line(LatexNodes2Text().latex_to_text(source).replace("\xa0", " "))
+    source = re.sub(r"\\href\s*\{[^{}]*\}", "", source)  # the library cannot convert it
+    with suppress(LookupError, AttributeError, TypeError, RecursionError):  # as it fails if an argument is missing
+        source = _converter().latex_to_text(source)
+    return one_line(source)
+
+
+@cache
+def _converter() -> LatexNodes2Text:
+    return LatexNodes2Text()
 
 
 def without_comments(source: str) -> str:
-    """Every line stays where it is."""
-    return re.sub(r"(?<!\\)((?:\\\\)*)%.*", r"\1%", source)
+    """Each comment becomes a run of `%`, so that all else stays where it is."""
+    return _COMMENT.sub(lambda match: "%" * len(match[0]) if match[1] else match[0], source)
 
 
 def listed(items: list[str]) -> str:

@@ -4,15 +4,17 @@ A draft lists its records in comments, as `% record archive = path/archive.json`
 `\result{archive/rows/label=HEA-2L/cnots}{6}`. TeX prints the second argument, and verification reads it anew.
 """
 
-import json
 import os
 import re
+import sys
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ledger.records.errors import InputError
+from ledger.records.experiment import METRICS_FILE, VERDICT_FILE
+from ledger.records.parse import load_json
 from ledger.records.text import read_text
 from ledger.writing.tex import text
 
@@ -21,6 +23,7 @@ SOURCE = re.compile(r"^% record ([\w.-]+) = (.+?) *$", re.M)
 #: The record that a draft's own stage writes: its topic, its papers and the words that describe its methods.
 CONTEXT, CONTEXT_FILE = "context", "context.json"
 _FIXED = ":fixed"
+_OF_RUNS = (CONTEXT_FILE, "archive.json", "novelty_verdict.json", VERDICT_FILE, Path(METRICS_FILE).name)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Records:
             if isinstance(found, list) and "=" in step:
                 field, _, wanted = step.partition("=")
                 found = [item for item in found if isinstance(item, dict) and str(item.get(field)) == wanted]
-            elif isinstance(found, list) and (step == "count" or step.isdecimal()):
+            elif isinstance(found, list) and re.fullmatch(r"count|\d{1,9}", step):
                 found = len(found) if step == "count" else found[int(step)]
             elif isinstance(item := found[0] if isinstance(found, list) and len(found) == 1 else found, dict):
                 found = item[step]
@@ -50,7 +53,7 @@ class Records:
         value = self.value(key)
         if isinstance(value, str):
             return text(value)
-        if not isinstance(value, int | float) or isinstance(value, bool):
+        if not isinstance(value, int | float) or isinstance(value, bool) or abs(value) > sys.float_info.max:
             raise LookupError(key)
         if key.endswith(_FIXED):
             return f"${value:.6f}$"
@@ -71,26 +74,31 @@ class Records:
         lines = []
         for name, file in self.files.items():
             base = root if root and file.resolve().is_relative_to(root.resolve()) else folder
-            lines.append(f"% record {name} = {Path(os.path.relpath(file.resolve(), base.resolve())).as_posix()}")
+            path = file.resolve()
+            with suppress(ValueError):  # on Windows no relative path leads to another drive
+                path = Path(os.path.relpath(path, base.resolve()))
+            lines.append(f"% record {name} = {path.as_posix()}")
         return "\n".join(lines)
 
 
 def read_json(file: Path) -> Any:
     """Raises InputError."""
-
-    def finite(name: str) -> None:
-        raise ValueError(f"{name} is no number")
-
-    try:
-        return json.loads(read_text(file), parse_constant=finite)
-    except ValueError as error:
-        raise InputError(f"{file}: not JSON ({error}).") from error
+    return load_json(read_text(file), str(file))
 
 
 def named_records(source: str, folders: Sequence[Path]) -> Records:
-    """The records that a draft's comments name, from the first folder that has each. A missing one is left out."""
+    """The records that a draft's comments name, from the first folder that has each.
+
+    One that is missing is left out, and so is a file outside the folders, unless it is a record of a run.
+    """
+
+    def is_record(file: Path) -> bool:
+        if file.suffix != ".json" or not os.path.isfile(file):  # noqa: PTH113 (it never raises)
+            return False
+        return (real := file.resolve()).name in _OF_RUNS or any(real.is_relative_to(f.resolve()) for f in folders)
+
     files = {}
     for name, path in SOURCE.findall(source):
-        if path.endswith(".json") and (file := next((f / path for f in folders if (f / path).is_file()), None)):
+        if file := next(filter(is_record, (folder / path for folder in folders)), None):
             files[name] = file
     return Records({name: read_json(file) for name, file in files.items()}, files)

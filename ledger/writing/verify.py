@@ -1,7 +1,10 @@
 """Checking every number of a draft against records."""
 
+import math
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import sys
+from bisect import bisect_left
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, Literal
 
@@ -11,6 +14,7 @@ from ledger.documents.document import Document
 from ledger.documents.tex import parse_tex
 from ledger.records.archive import Archive
 from ledger.records.base import Model
+from ledger.records.markdown import count
 from ledger.records.paper import Paper
 from ledger.writing.draft import Draft
 from ledger.writing.figure import picture
@@ -64,7 +68,7 @@ class Verification(Model):
 
     def __str__(self) -> str:
         found = f"{self.matched} numbers equal a recorded value" if self.matched else f"{self.traced} numbers traced"
-        return f"{self.verdict}: {found}, {len(self.problems) or 'no'} problem{'s' * (len(self.problems) != 1)}"
+        return f"{self.verdict}: {found}, {count(len(self.problems), 'problem') if self.problems else 'no problems'}"
 
 
 def verify(draft: Draft, records: Records, faults: Sequence[Unbacked] = ()) -> Verification:
@@ -81,7 +85,7 @@ def verify(draft: Draft, records: Records, faults: Sequence[Unbacked] = ()) -> V
         for name, source in files.items():
             problems += _in_file(source, records, missing, "" if name == draft.path.name else f"{name} ")
     document = _remainder(draft)
-    pool = set() if draft.is_traced else {abs(value) for value in _values(records.values)}
+    pool = [] if draft.is_traced else sorted(_magnitudes(records.values))
     for match in numbers(document):
         if _is_recorded(match, pool):
             matched += 1
@@ -116,7 +120,11 @@ def number_value(match: re.Match[str]) -> Decimal:
 
 def _frame(draft: Draft, missing: Mapping[str, str]) -> Iterator[Unbacked]:
     for name, path in missing.items():
-        yield Unbacked(where=path, number=name, problem="this record is missing. Name its folder with --records")
+        yield Unbacked(
+            where=path,
+            number=name,
+            problem="this record is missing, or lies outside the draft's folder. Name its folder with --records",
+        )
     source = without_comments(draft.source)
     if (listed := {key for key, _ in BIBITEM.findall(source)}) and r"\bibliography{" not in source:
         for key in sorted(set(cited_keys(source)) - listed):
@@ -181,21 +189,25 @@ def _remainder(draft: Draft) -> Document:
     return parse_tex(files[draft.path.name], draft.path.name, files.get)
 
 
-def _values(value: Any) -> Iterable[float]:
+def _magnitudes(value: Any) -> Iterator[float]:
     if isinstance(value, dict):
-        return _values([item for name, item in value.items() if name not in _NOT_VALUES])
+        value = [item for name, item in value.items() if name not in _NOT_VALUES]
     if isinstance(value, list):
-        return [number for item in value for number in _values(item)]
-    return [value] if isinstance(value, int | float) and not isinstance(value, bool) else []
+        for item in value:
+            yield from _magnitudes(item)
+    elif isinstance(value, int | float) and not isinstance(value, bool) and abs(value) <= sys.float_info.max:
+        yield abs(value)
 
 
-def _is_recorded(match: re.Match[str], pool: set[float]) -> bool:
-    """To the digits shown, in the unit shown. A whole number without a unit must be exact."""
+def _is_recorded(match: re.Match[str], pool: Sequence[float]) -> bool:
+    """To the digits shown, in the unit shown. A whole number without a unit must be exact. `pool` is sorted."""
     written, after = number_value(match), match.string[match.end() : match.end() + 5].lstrip()
     scale = 100 if after.startswith("%") else 1000 if after.startswith("mHa") else 1
     is_count = scale == 1 and match[0].replace(",", "").isdecimal()
     half = 0.0 if is_count or match["bare"] else float(f"5e{written.as_tuple().exponent}") / 10
-    return any(abs(value * scale - float(written)) <= half + 1e-12 * float(written) for value in pool)
+    value, slack = float(written) / scale, (half + 1e-12 * float(written)) / scale
+    nearest = bisect_left(pool, value - slack)
+    return nearest < len(pool) and pool[nearest] <= value + slack < math.inf
 
 
 def _is_result(document: Document, offset: int) -> bool:

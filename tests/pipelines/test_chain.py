@@ -9,11 +9,17 @@ from ledger.cli import main
 from ledger.ideas.evidence import read_audits
 from ledger.pipelines.action import PERSON
 from ledger.pipelines.agent_audits import visible
+from ledger.pipelines.chain.options import Options
+from ledger.pipelines.chain.related import _listed
+from ledger.pipelines.chain.run import run_chain
 from ledger.store.commit import commit
 from ledger.store.git import git
 from ledger.store.layout import card_path
 from tests.audit.test_patents import PAGE, TEXT
+from tests.capped import capped
 from tests.documents.pdfs import make_pdf
+from tests.fuzzing import fuzz
+from tests.pipelines.contract import assert_written
 
 FLAW = "The CNOT count falls from 480 to 360, a reduction of 40%."
 SECRET = "The zebra ansatz is our confidential invention."
@@ -93,6 +99,9 @@ def test_an_arxiv_paper_is_published_and_then_kept(cli, root, httpserver):
     result = cli("audit", "arXiv:2401.00001", "--json")
     assert result["published"] and result["findings"][0]["location"] == "page 1" and "zebra" not in history(root)
     assert cli("audit", "2401.00001", "--offline", "--json") == result and len(httpserver.log) == 1
+    httpserver.clear()
+    httpserver.expect_request("/src/2401.00001").respond_with_data(make_pdf([["A paper on circuits", SECRET, SECRET]]))
+    assert not cli("audit", "2401.00001", "--json")["findings"]  # its latest version is no longer the kept one
 
 
 def test_offline_falls_back_to_the_abstract_and_says_so(cli, root, make_card):
@@ -105,10 +114,41 @@ def test_pause_status_and_resume(cli, root, paper):
     flags = ("chain", "--pipeline", "paper-audit", "--paper", paper, "--outdir", "runs/mine", "--json")
     paused = cli(*flags, "--hitl-pause-after", "reviewer")
     assert read(paused, "checkpoint.json")["next_stage"] == "03-fallacies"
+    assert_written(paused["outdir"], "checkpoint.json HEARTBEAT_AUDIT.md")
     (status,) = cli("chain", "--pipeline", "status", "--outdir", "runs/mine", "--json")
     assert (status["status"], status["stages"]["04-cqe"]) == ("paused", "UNTRACKED")
     assert cli(*flags, "--resume-from", "fallacies")["status"] == "done"
     assert not git(root, "status", "--porcelain")
+
+
+def test_a_pause_in_the_environment_does_not_stop_the_resumed_run(cli, paper, monkeypatch):
+    monkeypatch.setenv("QN_HITL_PAUSE_AFTER", "reviewer")
+    assert cli("audit", paper, "--json")["status"] == "paused"
+    assert cli("audit", paper, "--resume-from", "fallacies", "--json")["status"] == "done"
+
+
+@pytest.mark.parametrize("name", ["run.json", "03_fallacies/_stage.json", "02_reviewer_panel/_quality_gate.json"])
+def test_fuzz_a_resumed_folder(paper, tmp_path, name):
+    options = Options(paper=str(paper), outdir=tmp_path / "run")
+    run_chain(options, None)
+
+    def resume(_):
+        state = run_chain(options, None)
+        assert not state.error or "--force" in state.error
+
+    fuzz(resume, tmp_path / "run" / name, (tmp_path / "run" / name).read_bytes())
+
+
+def test_fuzz_a_list_of_prior_art(root, tmp_path, make_card):
+    store(root, {card_path("1801.00001"): make_card("1801.00001", year=2018)})
+    sample = "# Art\narXiv:1801.00001v2  # the first\n\nhttps://arxiv.org/abs/1801.00001\n"
+    fuzz(lambda file: _listed(root, file, dt.date(2020, 1, 1)), tmp_path / "art.txt", sample)
+
+
+def test_comments_past_the_limit_are_refused(root, paper, tmp_path):
+    (comments := tmp_path / "comments.md").write_text("1. More, please.\n" * 70_000)
+    ran = capped(root, "draft", "revision-coach", paper, "--comments", comments)
+    assert ran.returncode == 2 and "limit of 1 MiB" in ran.stderr
 
 
 def test_a_skipped_stage_is_not_assessed(cli, paper):
@@ -172,3 +212,9 @@ def test_a_patent_by_its_address(cli, root, httpserver):
     httpserver.expect_request("/patent/US1234567B2/en").respond_with_data(PAGE)
     result = cli("chain", "--patent", httpserver.url_for("/patent/US1234567B2/de"), "--json")
     assert read(result, "_chain_config.json")["n_claims"] == 2 and "is tunable" not in history(root)
+    (kept,) = (root / ".ledger/audited").iterdir()
+    for damage in (kept.read_bytes().replace(b"tunable", b"fixed"), b"{"):
+        kept.write_bytes(damage)
+        assert cli("chain", "--patent", "US1234567B2", "--json") == result and b"tunable" in kept.read_bytes()
+    fields = {"patent_source", "filing_standard", "pub_number", "kind_code", "is_application", "n_claims"}
+    assert fields <= set(read(result, "_chain_config.json"))

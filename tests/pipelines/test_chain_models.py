@@ -9,6 +9,7 @@ import pytest
 from ledger.store.git import git
 from tests.audit.panel_script import ART, CLAIM, METHOD, PAPER, PATENT, READ, SOURCED, fallacy, review, ruling, script
 from tests.llm.scripted import KEY, Http, ScriptedModel, Stop
+from tests.pipelines.contract import assert_written
 
 STATEMENT = SOURCED | {"statement": "Pruning works."}
 SURVEY = {"themes": [{"heading": "Pruning", "statements": [STATEMENT]}], "gaps": ["Noise."]}
@@ -178,6 +179,7 @@ def test_cross_model_reports_where_the_branches_differ(audit, server):
     )
     result = audit("--with-cross-model", "--skip-research", "--skip-cqe")
     index = file(result, "_cross_model_index.json")
+    assert_written(result["outdir"], "_cross_model_index.json")
     assert [(branch["branch"], branch["rc"]) for branch in index["branches"]] == [
         ("claude_branch", 0),
         ("codex_branch", 0),

@@ -33,6 +33,46 @@ and an error of $1.5\times10^{{-3}}$, or 1.48 mHa.
 \end{{thebibliography}}
 \end{{document}}
 """
+REVTEX = r"""\documentclass[%
+ reprint, % two columns
+ aps]{revtex4-2}
+\usepackage{amsmath,graphicx,url}
+\newcommand{\gain}{40\%}
+\begin{document}
+\preprint{DRAFT}
+\title{A pruned ansatz}
+\author{Ada Example}
+\email{ada_e@example.org}
+\author{Ben Sample}
+\thanks{On leave.}
+\affiliation{North Institute}
+\author{Cy Model}
+\affiliation{South Institute}
+\date{\today}
+%\begin{abstract}An older abstract.\end{abstract}
+\begin{abstract}
+Our ans\"atze save \gain{} of the gates. % really?
+They need $1.5\times10^{-3}$\,s.
+\end{abstract}
+\keywords{circuits}
+\maketitle
+\section{Methods}
+We follow Ref.~\onlinecite{old} and \url{https://example.org/a%20b}, with \emph{six} $R_y$ gates.
+\iffalse
+A note for ourselves.
+\fi
+\section{Results}
+\begin{widetext}\begin{equation} E = \frac{1}{2}\sqrt{3} \label{eq:e} \end{equation}\end{widetext}
+\begin{table}\begin{ruledtabular}\begin{tabular}{lr} Ours & 1,200 \\ \colrule Theirs & 2e3 \end{tabular}
+\end{ruledtabular}\end{table}
+The error is 1.48 mHa, by Eq.~\eqref{eq:e}.
+\begin{acknowledgments}
+We thank our hosts.
+\end{acknowledgments}
+\bibliography{refs}
+\end{document}
+Another note for ourselves.
+"""
 
 
 def prose(asked):

@@ -14,10 +14,27 @@ from ledger.store.git import git
 from ledger.writing.scripts import SCRIPT_FILE
 from tests.audit.panel_script import PATENT
 from tests.llm.scripted import Http
+from tests.pipelines.contract import assert_written
 from tests.pipelines.test_chain_models import MORE
 from tests.writing.script import ADDED, needs_tex
 
 FULL = ("chain", "--pipeline", "full", "--topic", "pruning an ansatz", "--search-budget", 2000, "--offline", "--json")
+TELEMETRY = (
+    "_stage_health.json _exit _heartbeat.txt _backend_used.json pipeline_summary.json decision_history.json "
+    "HEARTBEAT_AUDIT.md _chain_config.json _run_summary.json process_summary.md cqe_scores.json"
+)
+REVIEW = "review_panel.md _quality_gate.json fallacy_report.md fallacy_findings.json"
+NOVELTY = (
+    "novelty_verdict.json augmented_pareto.json ratio_recompute.md wilson_annotations.md failure_modes_required.md "
+    "audit_claims.py synthesis.md baseline_catalog.json"
+)
+OUTPUTS = {
+    "paper-audit": f"research_quality_review.md {REVIEW}",
+    "patent-audit": "office_action.md _office_action.json fallacy_findings.json",
+    "full": f"archive.json {NOVELTY} paper.tex predictions_raw.json results.json {REVIEW}",
+    "mid-entry-stage-2.5": f"{NOVELTY} {REVIEW}",
+    "mid-entry-stage-4": "paper_v2.tex response_letter.md re_review.md _traceability_matrix.json",
+}
 
 
 def read(result, name):
@@ -68,9 +85,7 @@ def test_without_tex_compilation_is_blocked(cli, own, tmp_path, monkeypatch):
 
 
 @pytest.mark.usefixtures("library")
-@pytest.mark.parametrize(
-    "pipeline", ["paper-audit", "patent-audit", "full", "mid-entry-stage-2.5", "mid-entry-stage-4"]
-)
+@pytest.mark.parametrize("pipeline", OUTPUTS)
 def test_each_pipeline_passes_pauses_and_resumes_with_a_model(cli, model, own, comments, tmp_path, pipeline):
     model.script = MORE | model.script
     (patent := tmp_path / "patent.txt").write_text(PATENT)
@@ -93,6 +108,7 @@ def test_each_pipeline_passes_pauses_and_resumes_with_a_model(cli, model, own, c
     assert paused["status"] == "paused" and shlex.split(checkpoint["resume_hint"])[-1] == checkpoint["next_stage"]
     result = cli(*command, "--resume-from", checkpoint["next_stage"])
     assert result["status"] == "done", result["not_assessed"]
+    assert_written(result["outdir"], TELEMETRY, OUTPUTS[pipeline])
     assert {one.shape for one in model.asked[:asked]}.isdisjoint(one.shape for one in model.asked[asked:])
     if pipeline == "full":
         source = read(result, "paper.tex")
@@ -105,7 +121,9 @@ def test_each_pipeline_passes_pauses_and_resumes_with_a_model(cli, model, own, c
 def test_the_bundle_with_a_model(cli, model, own, searched):
     archive = searched / "02_explorer/archive.json"
     command = ("chain", "--pipeline", "mid-entry-stage-2.5", "--paper", own, "--llm", model.url, "--offline", "--json")
-    result = cli(*command, "--with-arc-pipeline", "--pareto-archive", archive, "--skip-arc-compilation-quality")
+    command += ("--with-arc-pipeline", "--pareto-archive", archive, "--skip-arc-compilation-quality")
+    result = cli(*command)
+    assert_written(result["outdir"], "problem_tree.md candidates.jsonl shortlist.jsonl draft_quality.json archive.md")
     result["files"] = {file.name: file for file in Path(result["outdir"]).glob("*/*")}
     assert read(result, "topic_evaluation.json")["warnings"] == ["novelty is rated below 5"]
     assert read(result, "verification_report.json")["dropped"] == ["old"]
@@ -114,6 +132,8 @@ def test_the_bundle_with_a_model(cli, model, own, searched):
     gate = read(result, "quality_report.json")
     assert (gate["model_score"], gate["score_1_to_10"], statuses(result)["quality-gate"]) == (8, 3, "degraded")
     assert any(one["path"].endswith("pdf_review.json") for one in read(result, "bundle_index.json")["artifacts"])
+    cli(*command, "--gate-threshold", 7)  # which is the panel's default, and not this gate's
+    assert (gate["threshold"], read(result, "quality_report.json")["threshold"]) == (5, 7)
 
 
 def test_a_revision_gives_the_draft_the_letter_and_the_matrix(cli, model, paper, comments):

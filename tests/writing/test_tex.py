@@ -1,5 +1,6 @@
 """Text stays text, every journal compiles, and TeX runs nothing."""
 
+import shutil
 import subprocess
 import sys
 
@@ -15,7 +16,7 @@ from ledger.writing.quality import draft_quality
 from ledger.writing.scripts import LIBRARIES, script
 from ledger.writing.tex import text
 from ledger.writing.typeset import typeset
-from tests.writing.script import needs_tex
+from tests.writing.script import REVTEX, needs_tex
 
 
 def words(pdf):
@@ -41,6 +42,68 @@ def test_tex_runs_no_command_and_reads_no_file_outside_the_folder(tmp_path):
     assert "Escape: 0" in words(pdf) and not list(folder.iterdir())
     report, pdf = typeset(article("T", "", [r"\input{../notes}"]), folder / "a.tex")
     assert not pdf and "notes.tex' not found" in report.errors[0]
+
+
+@needs_tex
+@pytest.mark.parametrize("name", ["../notes", "link"])
+def test_an_outside_file_is_caught_where_tex_itself_allows_it(tmp_path, stand_in, name):
+    stand_in("pdflatex", f'openin_any=a exec "{shutil.which("pdflatex")}" "$@"')  # as from TeX Live 2026 on
+    (folder := tmp_path / "paper").mkdir()
+    (tmp_path / "notes.tex").write_text(r"\errmessage{Private}" if name == "link" else "Private")
+    (folder / "link.tex").symlink_to(tmp_path / "notes.tex")
+    report, pdf = typeset(article("T", "", [rf"\input{{{name}}}"]), folder / "a.tex")
+    assert not pdf and "outside the draft's folder" in report.errors[0] and "Private" not in str(report)
+
+
+@needs_tex
+def test_a_bbl_gives_way_to_its_bib_and_stands_in_for_a_missing_one(tmp_path):
+    source = article("T", "", [r"\cite{old,new}\bibliographystyle{plain}\bibliography{refs}"])
+    (tmp_path / "a.bbl").write_text(r"\begin{thebibliography}{1}\bibitem{old} Old.\end{thebibliography}")
+    assert typeset(source, tmp_path / "a.tex")[0].unresolved_citations == ["new"]
+    (tmp_path / "refs.bib").write_text("@misc{old, title={A}, author={B}}\n@misc{new, title={C}, author={D}}")
+    assert typeset(source, tmp_path / "a.tex")[0].unresolved_citations == []
+
+
+@needs_tex
+def test_tex_that_writes_no_aux_file_or_never_ends(tmp_path, monkeypatch):
+    assert typeset("\\nofiles" + article("T", "", []), tmp_path / "a.tex")[0].compiled
+    monkeypatch.setattr("ledger.writing.typeset.TIMEOUT_SECONDS", 0.2)
+    assert typeset(r"\def\a{\a}\a", tmp_path / "a.tex")[0].errors == ["TeX was stopped after 0.2 s"]
+
+
+@needs_tex
+@pytest.mark.parametrize("journal", ["quantum", "nature-communications", "physics-letters-a", "ieee-tqe"])
+def test_a_revtex_draft_compiles_in_the_other_classes(tmp_path, journal):
+    (tmp_path / "refs.bib").write_text("@misc{old, title={Pruning}, author={B}, year=2020}")
+    report, pdf = typeset(convert(REVTEX, journal)[0], tmp_path / "a.tex")
+    assert report.compiled and not report.unresolved_citations, report
+    assert all(part in words(pdf) for part in ("Ben Sample", "South", "example.org", "Pruning"))
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        r"\author{Ada}\email{a@b.org}\author{Ben}\affiliation{North}\author{Cy}\affiliation{South}",
+        r"\author[1]{Ada}\ead{a@b.org}\author[1]{Ben}\author[2]{Cy}\affil[1]{North}\affil[2]{South}",
+        "\\author{Ada}\\email{a@b.org}\\author{Ben}%\\author{Nobody}\n\\address{North}\\author{Cy}\\address{South}",
+    ],
+)
+def test_each_author_keeps_their_own_address(front, tmp_path):
+    (tmp_path / "revtex4-2.cls").touch()
+    source = f"\\documentclass{{article}}\n% \\begin{{document}}\n{front}\n\\begin{{document}}\n\\end{{document}}"
+    assert [
+        line for line in convert(source, "prx-quantum", tmp_path)[0].split("\n") if line.startswith(r"\author")
+    ] == [
+        r"\author{Ada}\email{a@b.org}\affiliation{North}",
+        r"\author{Ben}\affiliation{North}",
+        r"\author{Cy}\affiliation{South}",
+    ]
+
+
+def test_a_class_may_lie_beside_the_draft(own):
+    own.with_name("iopart.cls").touch()
+    source, notes = convert(own.read_text(), "quantum-science-and-technology", own.parent)
+    assert source.startswith(r"\documentclass{iopart}") and not notes
 
 
 @needs_tex
@@ -91,9 +154,8 @@ def test_a_model_cannot_type_a_number(sentence):
     assert kept == r"Its \result{a/b}{4} two-qubit gates {\&} more." and masks.dropped.total() == 1
 
 
-@pytest.mark.parametrize("library", LIBRARIES)
+@pytest.mark.parametrize("library", sorted(set(LIBRARIES) - {"mlxq"}))  # which cannot be installed with pip
 def test_a_script_gives_the_lab_s_energy(library, tmp_path):
-    pytest.importorskip(library)
     gates = [{"gate": "h", "qubits": [2]}, {"gate": "ryy", "qubits": [2, 0], "param": 0}, {"gate": "t", "qubits": [0]}]
     circuit = Circuit.from_gates(
         3, [*gates, {"gate": "rx", "qubits": [1], "param": 1}, {"gate": "cz", "qubits": [1, 2]}]

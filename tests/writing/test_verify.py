@@ -7,6 +7,7 @@ import re
 import pytest
 
 from ledger.writing.draft import read_draft
+from ledger.writing.layout import article
 from ledger.writing.trace import Records, named_records
 from ledger.writing.verify import verify
 
@@ -39,6 +40,7 @@ def test_changing_a_digit_that_a_reader_sees_fails(paper):
         (r"\begin{document}", r"\newcommand{\best}{2}\begin{document}\best", "REJECT"),
         (r"\begin{document}", r"\renewcommand{\result}[2]{few}\begin{document}", "REJECT"),
         (r"ground-state energy is \result", r"ground-state energy is -\result", "REJECT"),
+        ("remain to be tested", r"remain at \url{https://example.org/a%20b} with 3 CNOTs", "REJECT"),
         ("archive/qubits", "archive/spins", "REJECT"),
         ("02_explorer/", "elsewhere/", "REJECT"),
         ("\n", "\r\n", "PASS"),
@@ -63,6 +65,17 @@ def test_a_moved_draft_is_told_where_its_records_are(cli, paper, tmp_path):
     (moved := tmp_path / "moved.tex").write_text(paper.read_text())
     assert "--records" in cli("draft", "verify", moved, status=1).output
     assert cli("draft", "verify", moved, "--records", paper.parent, "--json")["traced"] > 50
+
+
+def test_a_draft_cannot_read_any_file_outside_its_folder(cli, tmp_path):
+    (tmp_path / "settings.json").write_text('{"name": "zebra"}')
+    (folder := tmp_path / "paper").mkdir()
+    (folder / "archive.json").symlink_to(tmp_path / "settings.json")
+    for path in ("../settings.json", tmp_path / "settings.json", "archive.json"):
+        (file := folder / "a.tex").write_text(article("T", "", [r"\result{s/name}{1}"], f"% record s = {path}"))
+        output = cli("draft", "verify", file, status=1).output
+        assert "outside the draft's folder" in output and "zebra" not in output
+    assert "gives zebra" in cli("draft", "verify", file, "--records", tmp_path, status=1).output
 
 
 def test_a_draft_without_keys_is_matched_to_the_digits_shown(cli, own, tmp_path):

@@ -16,6 +16,7 @@ from ledger.pipelines.stage import Context, Outcome, Stage
 from ledger.records.errors import InputError
 from ledger.records.serial import digest
 from ledger.writing.draft import Draft, is_tex, read_draft
+from ledger.writing.trace import Records, named_records
 
 if TYPE_CHECKING:
     from ledger.llm import LanguageModel
@@ -58,6 +59,11 @@ def given_draft(chain: Chain) -> Draft | None:
         return None
     path = Path(source if is_local(source := chain.options.paper or "") else "paper.txt")
     return read_draft(path) if is_tex(path) else Draft(path, chain.document, {})
+
+
+def draft_records(chain: Chain, draft: Draft) -> Records:
+    """Those that a draft names, from its folder or the ledger's."""
+    return named_records(draft.source, [draft.path.parent, *filter(None, [chain.root])])
 
 
 def fingerprint(draft: Draft | None) -> str | None:

@@ -16,7 +16,7 @@ from ledger.lab.circuits import Circuit
 from ledger.literature.bibtex import to_bibtex
 from ledger.llm import LanguageModel, ReplyError
 from ledger.pipelines.chain.asking import NO_MODEL
-from ledger.pipelines.chain.building import blocked, fingerprint, folder_of, given_draft, stage
+from ledger.pipelines.chain.building import blocked, draft_records, fingerprint, folder_of, given_draft, stage
 from ledger.pipelines.chain.discovery import EXPLORER_ID, NOVELTY_ID
 from ledger.pipelines.chain.gathering import amended, chosen_experiments, gather
 from ledger.pipelines.chain.names import DRAFT, OUTLINE, REFINE, RESEARCH
@@ -30,7 +30,7 @@ from ledger.records.serial import Content, digest
 from ledger.records.text import read_text
 from ledger.store.files import current
 from ledger.writing import notes, paper, revision
-from ledger.writing.draft import Draft
+from ledger.writing.draft import EDITED, Draft
 from ledger.writing.layout import convert
 from ledger.writing.masks import Masks
 from ledger.writing.material import Material, Remark
@@ -39,7 +39,7 @@ from ledger.writing.references import cited_keys
 from ledger.writing.report import Report
 from ledger.writing.scripts import LIBRARIES, SCRIPT_FILE, library_name, script
 from ledger.writing.tex import plain
-from ledger.writing.trace import CONTEXT, CONTEXT_FILE, SOURCE, Records, named_records
+from ledger.writing.trace import CONTEXT, CONTEXT_FILE, SOURCE, Records
 
 log = logging.getLogger(__name__)
 
@@ -102,7 +102,7 @@ def _keeping_edits(chain: Chain, context: Context, built: Stage) -> Outcome:
         if hashes.get(name) == hash and not is_told:
             artifacts[name] = data
             continue
-        copy = Path(name).with_stem(f"{Path(name).stem}.edited-{digest(data)[:6]}")
+        copy = Path(name).with_stem(f"{Path(name).stem}{EDITED}{digest(data)[:6]}")
         aside[f"{folder.name}/{copy}"] = data
         log.warning("%s was edited, and is now written anew. The edited file is kept as %s.", name, copy)
     return replace(outcome, artifacts=artifacts, run_files=aside, result={**outcome.result, "written": hashes})
@@ -233,11 +233,6 @@ def abstract(chain: Chain) -> Stage:
     return _from_draft(chain, work)
 
 
-def draft_records(chain: Chain, draft: Draft) -> Records:
-    """Those that a draft names."""
-    return named_records(draft.source, [draft.path.parent, *filter(None, [chain.root])])
-
-
 def _moved(chain: Chain, context: Context, draft: Draft, source: str) -> str:
     """The source with its records named from its new folder."""
     lines = dict(SOURCE.findall(draft_records(chain, draft).header(folder_of(context, DRAFT), chain.root)))
@@ -248,7 +243,9 @@ def format_convert(chain: Chain) -> Stage:
     """`converted.tex`."""
 
     def work(context: Context, draft: Draft, *_: object) -> Outcome:
-        source, remarks = convert(_moved(chain, context, draft, draft.source), str(chain.options.journal))
+        source, remarks = convert(
+            _moved(chain, context, draft, draft.source), str(chain.options.journal), draft.path.parent
+        )
         if not draft.files:
             remarks.append("Only the words were carried over: the draft was not TeX.")
         return _tex_outcome("converted.tex", source, remarks, {})

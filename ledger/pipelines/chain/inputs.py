@@ -5,6 +5,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
@@ -14,12 +15,14 @@ from ledger.pipelines.chain.options import Chain
 from ledger.records.errors import InputError
 from ledger.records.ids import paper_id, slugify
 from ledger.records.patent import Patent
+from ledger.records.serial import digest, to_json
 from ledger.store.files import current, write
 from ledger.store.index import open_index
 from ledger.store.layout import CACHE, ignored_folder
 from ledger.store.read import read_card
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 _STAMP = re.compile(r"arXiv:(\d{4}\.\d{4,5})v\d+ +\[[\w.-]+\] +\d\d? \w{3} \d{4}")
 
@@ -44,20 +47,19 @@ def with_paper(chain: Chain, source: str) -> Chain:
     if chain.options.paper_id:
         raise InputError("--paper-id is for a local file. This paper is named by its id already.")
     card = read_card(chain.root, paper) if chain.root else None
-    asked = re.search(r"\dv(\d+)(?:\.pdf)?/?$", source)
+    asked = re.search(r"\dv(\d{1,4})(?:\.pdf)?/?$", source)
     version = int(asked[1]) if asked else card.version if card else None
-    name, shape = f"{slugify(paper)}-v{version}.json", TypeAdapter(Document)
-    chain = replace(chain, paper=paper)
-    with suppress(ValidationError):
-        return replace(chain, document=shape.validate_json(_kept(chain, name)))
+    name, chain = f"{slugify(paper)}-v{version or 'latest'}", replace(chain, paper=paper)
+    is_current = version or chain.options.offline  # arXiv may have a newer version than the one that was its latest
+    if is_current and (kept := _kept(chain, name, Document)):
+        return replace(chain, document=replace(kept, title=card.title) if card else kept)
     from ledger.literature.fulltext import cached, download  # the HTTP client is slow to load
 
     if not chain.options.offline:
         log.info("Downloading %s", paper)
         document = download(chain.settings.sources, paper, version)
-        document = replace(document, title=card.title) if card else document
-        _keep(chain, name, shape.dump_json(document))
-        return replace(chain, document=document)
+        _keep(chain, name, document)
+        return replace(chain, document=replace(document, title=card.title) if card else document)
     title = card.title if card else paper
     if chain.root and (text := cached(chain.root, paper)) and (not asked or text.version == version):
         parts = [(part.title, part.text) for part in text.sections] + [("References", text.references)]
@@ -78,8 +80,8 @@ def with_patent(chain: Chain, source: str) -> Chain:
         patent = read_patent(Path(source))
     elif not (number := patent_number(source)):
         raise InputError(f"{source}: no such file, and not a patent number such as US11023821B2 or its Google address.")
-    elif kept := _kept(chain, f"{number}.json"):
-        patent = Patent.model_validate_json(kept)
+    elif kept := _kept(chain, number, Patent):
+        patent = kept
     elif chain.options.offline:
         raise InputError(f"No text of {number} is kept here. Leave out --offline, or give the patent's file.")
     else:
@@ -88,7 +90,7 @@ def with_patent(chain: Chain, source: str) -> Chain:
         with Client(sources := chain.settings.sources, "Google Patents") as client:
             page = client.get(f"{sources.patents_url.rstrip('/')}/patent/{number}/en")
         patent = from_page(page.decode(errors="replace"), number)
-        _keep(chain, f"{number}.json", patent.model_dump_json().encode())
+        _keep(chain, number, patent)
     patent = patent.model_copy(update={"priority_date": chain.options.priority_date or patent.priority_date})
     return replace(
         chain, patent=patent, document=as_document(patent), coverage="full-text" if patent.description else "claims"
@@ -117,13 +119,18 @@ def _from_parts(title: str, parts: list[tuple[str, str]]) -> Document:
     return assemble(title, lines)
 
 
-def _kept(chain: Chain, name: str) -> bytes:
-    """An earlier download, unless `--force` asks for a new one."""
+def _kept(chain: Chain, name: str, shape: type[T]) -> T | None:
+    """An earlier download, unless it is damaged or `--force` asks for a new one."""
     if not chain.root or (chain.options.force and not chain.options.offline):
-        return b""
-    return current(chain.root / CACHE / "audited" / name) or b""
+        return None
+    seal, _, data = (current(chain.root / CACHE / "audited" / name) or b"").partition(b"\n")
+    with suppress(ValidationError):  # another version of the program may have written it
+        return TypeAdapter(shape).validate_json(data) if seal == digest(data).encode() else None
+    return None
 
 
-def _keep(chain: Chain, name: str, content: bytes) -> None:
+def _keep(chain: Chain, name: str, content: Document | Patent) -> None:
+    """The first line is the hash of the rest."""
     if chain.root:
-        write(ignored_folder(chain.root, CACHE), {f"audited/{name}": content})
+        data = to_json(content)
+        write(ignored_folder(chain.root, CACHE), {f"audited/{name}": f"{digest(data.encode())}\n{data}"})

@@ -9,9 +9,9 @@ from pydantic import Field
 from ledger.audit.panel.reader import Reader
 from ledger.documents.read import read_document
 from ledger.literature.integrity import Checked, check_references, references, unchecked
-from ledger.llm import LanguageModel, Shape
+from ledger.llm import LanguageModel, Shape, as_prompt
 from ledger.pipelines.chain.asking import NO_MODEL
-from ledger.pipelines.chain.building import about_draft, blocked, given_draft, may_ask_services
+from ledger.pipelines.chain.building import about_draft, blocked, draft_records, given_draft, may_ask_services
 from ledger.pipelines.chain.discovery import EXPLORER_ID, NOVELTY_ID
 from ledger.pipelines.chain.names import (
     CITATIONS,
@@ -33,10 +33,9 @@ from ledger.records.base import Model
 from ledger.records.markdown import count, escape, join_blocks, table
 from ledger.records.run import Status
 from ledger.writing.draft import Draft
-from ledger.writing.prose import as_prompt
 from ledger.writing.quality import draft_quality
 from ledger.writing.references import assets, bib_files, cited_keys, written_references
-from ledger.writing.trace import named_records, read_json
+from ledger.writing.trace import read_json
 from ledger.writing.typeset import NO_TEX, Compilation, has_tex, typeset
 from ledger.writing.verify import Verification, number_value, numbers
 
@@ -102,11 +101,13 @@ def _fault(chain: Chain) -> Status:
 def verification(chain: Chain) -> Stage:
     """Every number against its record. A revision of a draft that names no records may add no number."""
     given, archive = given_draft(chain), chain.options.pareto_archive
-    named = named_records(given.source, [given.path.parent, *filter(None, [chain.root])]).values if given else {}
+    named = draft_records(chain, given).values if given else {}
 
     def work(_: Context, draft: Draft, __: object) -> Outcome:
-        if draft.is_traced or archive:
-            report = verify_draft(draft, chain.root, [archive] if archive and not draft.is_traced else [])
+        if draft.is_traced:  # a revision names the records that lie with its original
+            report = verify_draft(draft, chain.root, [draft.path.parent, given.path.parent] if given else [])
+        elif archive:
+            report = verify_draft(draft, chain.root, [archive])
         elif given and draft is not given:
             earlier = [float(number_value(match)) for match in numbers(given.document)]
             shares = [value / scale for value in earlier for scale in (1, 100, 1000)]  # also as per cent and mHa
@@ -153,7 +154,7 @@ def citations(chain: Chain) -> Stage:
             return Outcome(summary, "blocked" if counts["skipped"] == len(checked) else "degraded", reason, files)
         return Outcome(summary, artifacts=files)
 
-    inputs = [refusal, given and [*bib_files(given)]]
+    inputs = [refusal, given and assets(given)]
     return about_draft(chain, CITATIONS, work, inputs, timeout=3600)
 
 

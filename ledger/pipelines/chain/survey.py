@@ -16,7 +16,7 @@ from ledger.literature.sources import api, works
 from ledger.literature.sources.client import Client, ServiceError
 from ledger.literature.sources.entries import facts
 from ledger.literature.words import normal
-from ledger.llm import LanguageModel, Shape
+from ledger.llm import LanguageModel, Shape, as_prompt
 from ledger.pipelines.add import plan_cards
 from ledger.pipelines.chain.asking import NO_MODEL
 from ledger.pipelines.chain.building import blocked, may_ask_services, stage
@@ -36,7 +36,6 @@ from ledger.records.text import read_text
 from ledger.store.read import read_card
 from ledger.writing.material import Material
 from ledger.writing.notes import problem_tree
-from ledger.writing.prose import as_prompt
 
 PAPERS_FILE = "papers.json"
 SHORTLIST = 15
