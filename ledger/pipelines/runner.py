@@ -86,7 +86,7 @@ def execute(pipeline: Pipeline, controls: Controls | None = None) -> RunState:
                 outcome, record = _attempt(stage, context, inputs, controls.heartbeat_seconds, pipeline.commit_to)
                 log.info("%s: %s", stage.id, record.summary + (f" ({record.error})" if record.error else ""))
                 reused.discard(stage.id)
-            pausing = position == pause and position + 1 < len(stages)
+            pausing = position == pause and (first or 0) <= position < len(stages) - 1
             run = state.run.model_copy(update={"paused_after": stage.id if pausing else None})
             state = RunState(run, state.stages | {stage.id: record})
             if outcome or pausing or position + 1 == len(stages):
