@@ -103,11 +103,13 @@ def read_graph(path: Path) -> Lattice:
             rows[f"{path}:{number}"] = [field.strip().strip('"') for field in fields.split(separator)]
     first = next(iter(rows), "")
     names = rows.pop(first) if first and not any(re.match(r"-?\d", field) for field in rows[first]) else []
-    if any("weight" in name.lower() for name in names[:2]):
+    if any(not name or "weight" in name.lower() for name in names[:2]):  # pandas leaves its row numbers unnamed
         raise InputError(f"{first}: the columns must be two sites and then the weight.")
-    short = [place for place, fields in rows.items() if len(fields) == 2]
-    if short and any(len(fields) == 3 for fields in rows.values()):
-        raise InputError(f"{short[0]}: this edge has no weight, and others have. Give every edge one, or none.")
+    weighted = any("weight" in name.lower() for name in names) or any(len(fields) == 3 for fields in rows.values())
+    if weighted and (short := [place for place, fields in rows.items() if len(fields) == 2]):
+        raise InputError(f"{short[0]}: this edge has no weight. Give every edge one, or have no column of weights.")
+    if not rows:
+        raise InputError(f"{path}: holds no edges.")
     return given_graph(list(rows.values()), list(rows))
 
 

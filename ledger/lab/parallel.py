@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from ledger.lab.checkpoints import fingerprint, load_json, save_json
 from ledger.records.errors import InputError, LedgerError
+from ledger.records.processes import in_processes
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -69,10 +70,10 @@ def _locally(function: Callable[[Any], Any], jobs: list[Any], workers: int | Non
         spent += (time.process_time() - start) * (done > 0)  # the first job also pays for imports and compilation
         done += 1
     if done < len(jobs):
-        from joblib import Parallel, cpu_count, delayed
+        from joblib import cpu_count
 
-        pool = Parallel(min(workers or cpu_count(), len(jobs) - done), return_as="generator_unordered", max_nbytes=None)
-        yield from pool(delayed(_run)(function, job) for job in jobs[done:])
+        count = min(workers or cpu_count(), len(jobs) - done)
+        yield from in_processes(partial(_run, function), jobs[done:], count, return_as="generator_unordered")
 
 
 def _on_dask(task: Callable[[Any], Any], jobs: list[Any], address: str) -> Iterator[tuple[int, Any]]:

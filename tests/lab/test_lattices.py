@@ -100,7 +100,13 @@ def test_projectors_are_characters_of_groups_and_reach_every_representation(site
 
 
 @pytest.mark.parametrize(
-    ("text", "message"), [("1 2\n2 3", "counted from 0"), ("weight,a,b\n0,1,2", "then the weight")]
+    ("text", "message"),
+    [
+        ("1 2\n2 3", "counted from 0"),
+        ("weight,a,b\n0,1,2", "then the weight"),
+        (",source,target\n0,1,2", "then the weight"),
+        ("a,b,weight\n0,1,\n1,2,", "no weight"),
+    ],
 )
 def test_an_edge_list_that_would_be_misread_is_refused(tmp_path, text, message):
     (path := tmp_path / "edges").write_text(text)

@@ -23,6 +23,12 @@ def test_workers_give_the_same_numbers_in_the_same_order():
     assert {pid for _, pid in here} == {os.getpid()} and os.getpid() not in {pid for _, pid in there}
 
 
+def test_workers_import_nothing_from_the_working_folder(tmp_path):
+    (tmp_path / "pickle.py").write_text("raise SystemExit('imported')")
+    code = "from ledger.lab.parallel import parallel_map; print(parallel_map(abs, [-1, -2], workers=2))"
+    assert subprocess.check_output([sys.executable, "-P", "-c", code], cwd=tmp_path, text=True) == "[1, 2]\n"
+
+
 def test_saved_results_are_not_computed_again_unless_damaged(tmp_path):
     calls = []
 
