@@ -1,13 +1,14 @@
 """Tools for registering, running and judging experiments."""
 
 import threading
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from pydantic import JsonValue
 
 from ledger.experiments.family import family as read_family
-from ledger.experiments.read import Experiment, read_experiment, read_experiments, resolve_id
-from ledger.experiments.validator import standing
+from ledger.experiments.listing import Summary, summaries, summary_of
+from ledger.experiments.read import Experiment, Status, read_experiment, resolve_id
+from ledger.experiments.standing import standing
 from ledger.ideas.read import read_idea
 from ledger.mcp.tools import Answer, Caller, NeedsApproval, Row, Tool, choice, page
 from ledger.pipelines import experiments
@@ -17,8 +18,6 @@ from ledger.records.experiment import FAMILIES, Attempt, Check, Comparison, Spec
 from ledger.records.parse import validate
 from ledger.records.serial import digest
 from ledger.store.read import read_settings
-
-Status = Literal["registered", "failed", "ran", "judged"]
 
 #: One run at a time: each takes all the cores, and two at once could both be let in by the last of the budget.
 _RUNNING = threading.Lock()
@@ -133,7 +132,7 @@ def list_experiments(caller: Caller, status: str = "") -> Experiments:
     """Up to 50 experiments, those that wait first; search_ledger finds any other. `status` is registered, failed,
     ran or judged, or one of the verdicts supported, refuted, inconclusive and rejected."""
     wanted = choice("status", status, (*get_args(Status), *get_args(VerdictName)))
-    chosen = [one for one in read_experiments(caller.root) if not wanted or wanted in (one.status, one.verdict_name)]
+    chosen = [one for one in summaries(caller.root) if not wanted or wanted in (one.status, one.verdict_name)]
     shown, counts = page(sorted(chosen, key=lambda one: one.status == "judged"))
     return Experiments(experiments=[ExperimentRow(**_row(one)) for one in shown], **counts)
 
@@ -178,10 +177,8 @@ def _rejection(problem: str) -> dict[str, Any]:
     return {"verdict": "rejected", "verified": False, "finding": f"Not to be trusted: {problem}", "comparison": None}
 
 
-def _row(one: Experiment) -> dict[str, Any]:
-    row = {"id": one.id, "experiment_id": one.id, "idea_id": one.spec.idea, "family": one.spec.family}
-    row |= {"hypothesis": one.spec.hypothesis, "status": one.status, "verdict": one.verdict_name}
-    return {**row, "verified": one.verified, "finding": one.finding}
+def _row(one: Summary) -> dict[str, Any]:
+    return one._asdict() | {"experiment_id": one.id, "idea_id": one.idea, "verdict": one.verdict_name}
 
 
 def _obstacles(caller: Caller, one: Experiment) -> list[str]:
@@ -189,14 +186,17 @@ def _obstacles(caller: Caller, one: Experiment) -> list[str]:
         allowed = standing(caller.root, one, read_settings(caller.root).experiments, "HEAD")
     except InputError as error:
         return [str(error)]
-    approval = f"A person must run `ledger approve {one.id}` first, because {' and '.join(allowed.review.approval)}."
-    return [f"It will be rejected: {fault}." for fault in allowed.review.faults] + [approval] * allowed.needs_approval
+    found = [f"It will be rejected: {fault}." for fault in allowed.review.faults]
+    if allowed.needs_approval:
+        reasons = " and ".join(allowed.review.approval)
+        found.append(f"A person must run `ledger approve {one.id}` first, because {reasons}.")
+    return found
 
 
 def _registered(caller: Caller, one: Experiment) -> Registered:
     spec = one.spec.model_dump(mode="json", exclude_defaults=True) | {"seeds": one.spec.seeds}
     warnings = [] if one.result else _obstacles(caller, one)
-    return Registered(**_row(one), spec=spec, folder=one.folder, warnings=warnings)
+    return Registered(**_row(summary_of(one)), spec=spec, folder=one.folder, warnings=warnings)
 
 
 def _results(one: Experiment) -> dict[str, Any]:
@@ -204,7 +204,7 @@ def _results(one: Experiment) -> dict[str, Any]:
     measured = {"metrics": one.result.summary if one.result else {}, "seeds": one.spec.seeds}
     is_edited = one.verdict and one.verdict.result_hash != digest(one.result)
     edited = _rejection("the result was changed after it was judged.") if is_edited else {}
-    return {**dict(one.verdict or {}), **_row(one), **files, **measured, **edited}
+    return {**dict(one.verdict or {}), **_row(summary_of(one)), **files, **measured, **edited}
 
 
 TOOLS = [

@@ -64,6 +64,7 @@ class FullIdea(IdeaRow, Answer):
     failure_modes: list[str]
     limits: str | None
     expected_runtime: str | None
+    expected_compute_cost: str | None
     novelty_score: float | None
     feasibility_score: float | None
     claims: list[QuotedClaim]

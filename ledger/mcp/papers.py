@@ -5,7 +5,10 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ledger.ideas.abstracts import reading_of
+from ledger.ideas.drafts import spec_of
 from ledger.ideas.matching import matches
+from ledger.literature.concepts.index import open_map_of
+from ledger.literature.concepts.queries import of_paper
 from ledger.literature.search import search
 from ledger.literature.sources import api
 from ledger.mcp.tools import PAGE, Answer, Caller, Row, Tool, at_most, choice, day
@@ -47,6 +50,14 @@ class Results(Answer):
     missing: list[str]
 
 
+class Relation(Row):
+    """What the paper says of two concepts."""
+
+    source: str
+    relation: str
+    target: str
+
+
 class PaperCard(Listed, Answer):
     """Scores are uncalibrated, from 0 to 5. An abstract by `ledger` is a summary, and not the authors' words."""
 
@@ -68,6 +79,8 @@ class PaperCard(Listed, Answer):
     implementation_difficulty: float
     recommended_action: Action
     remarks: list[Remark]
+    concept_terms: list[str]
+    concept_relations: list[Relation]
     generated_by: str
     vote: str | None
     tags: list[str]
@@ -151,9 +164,12 @@ def ingest_paper(caller: Caller, arxiv_id: str, force: bool = False, download_pd
         paper, status = stored[0], "ingested" if done.added else "updated" if done.updated else "exists"
         warnings = [skipped.reason for skipped in done.skipped if skipped.reason != KNOWN]
     card = _card(caller.root, paper)
-    texts = cache_fulltext(caller.root, [card] * download_pdf, offline=not download_pdf, refresh=force)
-    warnings += [f"No full text: {skipped.reason}" for skipped in texts.skipped]
-    return Ingested(**_reading(caller.root, card), status=status, fulltext_cached=bool(texts.texts), warnings=warnings)
+    cached = False
+    if download_pdf:
+        texts = cache_fulltext(caller.root, [card], offline=False, refresh=force)
+        warnings += [f"No full text: {skipped.reason}" for skipped in texts.skipped]
+        cached = bool(texts.texts)
+    return Ingested(**_reading(caller.root, card), status=status, fulltext_cached=cached, warnings=warnings)
 
 
 def get_paper_card(caller: Caller, arxiv_id: str) -> PaperCard:
@@ -205,14 +221,18 @@ def _reading(root: Path, card: Card) -> dict[str, Any]:
     has_note = (root / note_path(card.id)).exists()
     note, prose = read_markdown(root, note_path(card.id), Note) if has_note else (Note(), "")
     offers = [] if card.withdrawn else matches(reading_of(card.title, card.abstract))
+    with open_map_of(root, [card.id]) as concepts:
+        said = of_paper(concepts, card.id)
     return _facts(card) | {
+        "concept_terms": [concept.name for concept in said.concept_terms],
+        "concept_relations": said.concept_relations,
         "path": card_path(card.id),
         "core_contribution": card.contribution and card.contribution.text,
         "claims": [claim.text for claim in card.claims],
         "datasets_or_benchmarks": card.benchmarks,
         "matched_keyword_groups": card.topics,
         "relevance_to_user": "; ".join(card.relevance.reasons),
-        "possible_experiments": [offer.slug for offer in offers],
+        "possible_experiments": [spec_of(offer).hypothesis for offer in offers if offer.link != "remote"],
         "relevance_score": card.relevance.value,
         "novelty_score": card.novelty.value,
         "implementation_difficulty": card.difficulty.value,

@@ -63,7 +63,7 @@ def audit_text(root: Path, actor: Actor, text: str, suffix: str) -> Kept:
         raise InputError(f"text: give a manuscript of at most {MAX_TEXT:,} characters.")
     folder = f"{_own(actor)}/text-{digest([text, suffix])[:10]}"
     file = f"{folder}/text/manuscript.{suffix}"
-    ignored_folder(root, PRIVATE)
+    ignored_folder(root, PRIVATE)  # before any text lands in it
     write(root, {file: text})
     return _run(root, folder, Options(paper=str(root / file), offline=True))
 

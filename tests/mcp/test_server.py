@@ -59,6 +59,8 @@ def test_from_an_empty_ledger_to_a_verdict_and_a_report(root, cli, arxiv):
         assert agent("search_paper_memory", query="zebras")["results"][0]["kind"] == "fulltext"
         assert card["status"] == "ingested" and card["claims"][0] in ISING
         assert agent("get_paper_card", arxiv_id=ONE).items() <= card.items()
+        assert "variational quantum eigensolver" in card["concept_terms"]
+        assert "than a hardware-efficient circuit" in card["possible_experiments"][0]
         assert [hit["arxiv_id"] for hit in agent("search_paper_memory", query="ising")["results"]] == [ONE]
         assert [paper["arxiv_id"] for paper in agent("list_recent_papers", days=1)["papers"]] == [ONE]
         assert agent("list_recent_papers", min_relevance=card["relevance_score"] + 0.1)["total"] == 0
@@ -223,6 +225,8 @@ def test_the_concept_map_and_its_datasets(root, make_card):
         assert top == agent("search_concepts", query="adapt-vqe")["concepts"][0]
         (edge,) = agent("get_concept_neighborhood", concept_name="VQE", relation="improves_on")["edges"]
         assert (edge["source"], edge["evidence"][0]["text"]) == (top["name"], said[0])
+        (stated,) = agent("get_paper_card", arxiv_id=ONE)["concept_relations"]
+        assert stated.items() <= edge.items()
         assert len(agent("get_concept_graph", seed_concepts=["VQE"])["nodes"]) == 3
         assert agent("get_bridge_concepts", concept_a="VQE", concept_b="Hubbard model")["bridges"][0]["concept"] == top
         (file,) = agent("export_reasoning_dataset", formats=["triples"])["files"]
