@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from ledger.experiments.read import Experiment, read_experiments
+from ledger.experiments.listing import experiments_of_ideas
+from ledger.experiments.read import Experiment, experiment_ids, read_experiment
 from ledger.ideas.read import IdeaView, read_ideas
 from ledger.records.card import Card
 from ledger.records.listing import Entry, Listing
 from ledger.records.run import Item
-from ledger.store.read import read_card, read_settings
+from ledger.store.read import read_card, read_settings, readable
 from ledger.store.runs import Budget, RunState, arrivals, budget_of, made, read_listing, read_runs
 
 MOST_ADDED = 30  # an import of a whole library is counted, not listed
@@ -53,32 +54,28 @@ def merged_entries(listings: Iterable[Listing]) -> dict[str, Entry]:
     return dict(sorted(entries.items(), key=lambda item: -item[1].score))
 
 
-def gather(
-    root: Path,
-    first: dt.date,
-    last: dt.date,
-    all_ideas: Iterable[IdeaView] | None = None,
-    all_experiments: Iterable[Experiment] | None = None,
-) -> Digest:
-    """Read only what these days touched, besides the ledger's ideas and experiments unless they are given."""
+def gather(root: Path, first: dt.date, last: dt.date, all_ideas: list[IdeaView] | None = None) -> Digest:
+    """Read only what these days touched, besides the ledger's ideas unless they are given."""
     runs, settings = read_runs(root, first, last), read_settings(root)
     listings = {state.run.id: listing for state in runs if (listing := read_listing(root, state))}
     entries = merged_entries(listings.values())
     arrived = arrivals(runs)
     kept = [id for id, entry in entries.items() if entry.fate == "kept" and id in arrived]
-    experiments = {experiment.id: experiment for experiment in all_experiments or read_experiments(root)}
-    ideas = {idea.slug: idea for idea in all_ideas or read_ideas(root, list(experiments.values()))}
+    if all_ideas is None:
+        all_ideas = read_ideas(root, experiments_of_ideas(root))
+    ideas, held = {idea.slug: idea for idea in all_ideas}, set(experiment_ids(root))
 
     def cards(ids: list[str]) -> list[Card]:
         return [card for id in ids if (card := read_card(root, id))]
 
-    def touched(*items: Item, without: Item | None = None) -> list[str]:
-        ids = dict.fromkeys(id for item in items for id in made(runs, item))
-        return [id for id in ids if not (without and id in made(runs, without))]
+    def experiments(*items: Item) -> list[Experiment]:
+        ids = dict.fromkeys(id for item in items for id in made(runs, item) if id in held)
+        return readable(ids, lambda id: read_experiment(root, id), errors=[])  # reading the ideas has warned of them
 
     def nearest_first(slugs: list[str]) -> list[IdeaView]:
         return sorted((ideas[slug] for slug in slugs if slug in ideas), key=lambda idea: idea.remoteness)
 
+    new_ideas = made(runs, "ideas")
     still_open = [idea for idea in ideas.values() if idea.state in ("open", "untested")]
     days = sorted({state.run.date for state in runs if state.run.profile})
     return Digest(
@@ -91,12 +88,12 @@ def gather(
         added=cards(sorted(arrived.keys() - set(kept), reverse=True)[:MOST_ADDED]),
         added_count=len(arrived) - len(kept),
         updated=cards([id for id in made(runs, "updated_papers") if id not in arrived][:MOST_ADDED]),
-        new_ideas=nearest_first(touched("ideas")),
-        joined_ideas=nearest_first(touched("joined_ideas", without="ideas")),
-        weighed_ideas=[ideas[slug] for slug in touched("decisions") if slug in ideas],
+        new_ideas=nearest_first(new_ideas),
+        joined_ideas=nearest_first([slug for slug in made(runs, "joined_ideas") if slug not in new_ideas]),
+        weighed_ideas=[ideas[slug] for slug in made(runs, "decisions") if slug in ideas],
         open_ideas=sorted(still_open, key=lambda idea: (idea.state != "open", idea.remoteness, -len(idea.papers))),
-        registered=[experiments[id] for id in touched("experiments_created") if id in experiments],
-        tried=[experiments[id] for id in touched("experiments_run", "verdicts") if id in experiments],
+        registered=experiments("experiments_created"),
+        tried=experiments("experiments_run", "verdicts"),
         budgets=[budget_of(runs, day, settings.budget) for day in days],
         troubles=[line for state in _last_dailies(runs) for line in _troubles(state)],
     )

@@ -14,7 +14,7 @@ from ledger.records.card import Card
 from ledger.records.experiment import SPEC_FILE
 from ledger.records.ids import paper_url
 from ledger.records.listing import Fate
-from ledger.records.markdown import count, escape, link, table
+from ledger.records.markdown import count, escape, join_blocks, link, table
 from ledger.store.layout import run_folder
 from ledger.store.runs import LISTING_FILE
 
@@ -95,22 +95,30 @@ def weekly_report(root: Path, last: dt.date) -> str:
 def answers(digest: Digest) -> dict[str, list[str]]:
     """The four questions, each with its answer as lines of Markdown."""
     papers = [_paper_link(card) for card in (digest.kept or digest.added)[:_HEADLINES]]
-    fresh = sorted([*digest.new_ideas, *digest.joined_ideas], key=lambda idea: idea.stands_in)
-    older = {idea.slug for idea in digest.joined_ideas}
-    ideas = [_offered(idea, idea.slug in older) for idea in fresh[:_HEADLINES]]
-    if len(fresh) > _HEADLINES:
-        ideas[-1] += f" And {len(fresh) - _HEADLINES} more."
-    earlier = [f"Nothing new. Still open: {_idea_link(idea)}" for idea in digest.open_ideas[:1]]
-    tried = [f"{_verdict(each)} {escape(each.spec.hypothesis)} ({_experiment_link(each)})" for each in digest.tried]
-    no_room = digest.budgets and not any(budget.caps["experiments_run"] for budget in digest.budgets)
-    looked = bool(digest.kept) and not digest.failed and all(budget.left["ideas"] for budget in digest.budgets)
-    found = (
-        _changes(digest),
-        papers or ["None was kept."],
-        ideas or earlier or ["None." + " No kept paper makes a claim that our simulations can test." * looked],
-        tried or ["Nothing: the budget allows no experiments." if no_room else "Nothing was run."],
-    )
+    found = _changes(digest), papers or ["None was kept."], _worth_testing(digest), _tried(digest)
     return dict(zip(QUESTIONS, found, strict=True))
+
+
+def _worth_testing(digest: Digest) -> list[str]:
+    if fresh := sorted([*digest.new_ideas, *digest.joined_ideas], key=lambda idea: idea.stands_in):
+        older = {idea.slug for idea in digest.joined_ideas}
+        lines = [_offered(idea, idea.slug in older) for idea in fresh[:_HEADLINES]]
+        if len(fresh) > _HEADLINES:
+            lines[-1] += f" And {len(fresh) - _HEADLINES} more."
+        return lines
+    if digest.open_ideas:
+        return [f"Nothing new. Still open: {_idea_link(digest.open_ideas[0])}"]
+    if digest.kept and not digest.failed and all(budget.left["ideas"] for budget in digest.budgets):
+        return ["None. No kept paper makes a claim that our simulations can test."]
+    return ["None."]
+
+
+def _tried(digest: Digest) -> list[str]:
+    if digest.tried:
+        return [f"{_verdict(each)} {escape(each.spec.hypothesis)} ({_experiment_link(each)})" for each in digest.tried]
+    if digest.budgets and not any(budget.caps["experiments_run"] for budget in digest.budgets):
+        return ["Nothing: the budget allows no experiments."]
+    return ["Nothing was run."]
 
 
 def _document(title: str, digest: Digest, sections: dict[str, Iterable[str]]) -> str:
@@ -124,8 +132,7 @@ def _document(title: str, digest: Digest, sections: dict[str, Iterable[str]]) ->
     for heading, section in sections.items():
         if parts := list(filter(None, section)):
             blocks += [f"## {heading}", *parts]
-    blocks += ["---", f"Scores order papers; they are not calibrated. {ACKNOWLEDGEMENT}"]
-    return "\n\n".join(blocks) + "\n"
+    return join_blocks(*blocks, "---", f"Scores order papers; they are not calibrated. {ACKNOWLEDGEMENT}")
 
 
 def _changes(digest: Digest) -> list[str]:
@@ -164,18 +171,11 @@ def _featured(card: Card, digest: Digest) -> str:
 
 
 def _discovered(digest: Digest) -> Iterator[str]:
-    yield from _table(
-        ["Also kept", "Topics", "Score", "Suggested"],
-        [
-            [
-                _paper_link(c),
-                escape(", ".join(c.topics[:2])),
-                f"{digest.entries[c.id].score:.1f}",
-                c.recommended_action,
-            ]
-            for c in digest.kept[_FEATURED:]
-        ],
-    )
+    rows = []
+    for card in digest.kept[_FEATURED:]:
+        score = f"{digest.entries[card.id].score:.1f}"
+        rows.append([_paper_link(card), escape(", ".join(card.topics[:2])), score, card.recommended_action])
+    yield from _table(["Also kept", "Topics", "Score", "Suggested"], rows)
     fates = Counter(entry.fate for entry in digest.entries.values())
     if rest := "; ".join(f"{words} ({fates[fate]})" for fate, words in FATES.items() if fates[fate]):
         fullest = max(digest.listings, key=lambda run_id: len(digest.listings[run_id].entries))

@@ -55,8 +55,8 @@ def _wheel(installed: metadata.Distribution) -> bytes:
     package, info = Path(ledger.__file__).parent, f"{_stem()}.dist-info"
     members = {
         file.relative_to(package.parent).as_posix(): file.read_bytes()
-        for file in sorted(package.rglob("*"))
-        if file.is_file() and "__pycache__" not in file.parts
+        for file in sorted(package.rglob("*"), key=lambda file: file.parts)  # Windows would ignore case
+        if file.is_file() and not any(name.startswith((".", "__pycache__")) for name in file.relative_to(package).parts)
     }
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         if text := installed.read_text(name):
@@ -71,6 +71,6 @@ def _wheel(installed: metadata.Distribution) -> bytes:
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in members.items():
             member = zipfile.ZipInfo(name)
-            member.external_attr = 0o100644 << 16
+            member.create_system, member.external_attr = 3, 0o100644 << 16  # a Unix file, wherever it is packed
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()

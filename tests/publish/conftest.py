@@ -41,6 +41,12 @@ def filled(tmp_path_factory):
     return root, build_site(root, folder / "www/sub/path").path
 
 
+@pytest.fixture
+def copied(filled, tmp_path):
+    """That ledger, to change, without its cache."""
+    return shutil.copytree(filled[0], tmp_path / "copy", ignore=shutil.ignore_patterns(".ledger"))
+
+
 @pytest.fixture(scope="module")
 def browser():
     """For one module only, since Playwright's event loop would be in the way of other tests."""

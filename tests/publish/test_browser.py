@@ -1,5 +1,10 @@
+from urllib.parse import quote
+
 import pytest
+from hypothesis import HealthCheck, given, settings
 from playwright.sync_api import expect
+
+from tests.fuzzing import damaged
 
 
 def test_search_filters_and_sorting(visit):
@@ -13,6 +18,9 @@ def test_search_filters_and_sorting(visit):
         ("zebrafish", "1 result"),
         ("2510.00002", "1 result"),
         ("constructor (", "0 results"),
+        ("https://arxiv.org/pdf/2510.00002v3.pdf", "1 result"),
+        ("the", "0 results"),
+        ("ZOË example2 matchings", "1 result"),
         ("", "4 results"),
     ]:
         page.fill("#finder [name=q]", words)
@@ -26,6 +34,18 @@ def test_search_filters_and_sorting(visit):
     expect(page.locator("#total")).to_have_text("1 result")
     page.reload()
     expect(page.locator("#results")).to_contain_text("<script>")
+
+
+def test_a_topic_that_no_paper_has_finds_none(visit):
+    expect(visit("papers.html?topic=gone&sort=constructor").locator("#total")).to_have_text("0 results")
+
+
+@settings(max_examples=settings().max_examples // 10, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(damaged(b"q=ising+arXiv:2510.00001v2&topic=a&author=Zo%C3%AB&day=2025-10-06&sort=new&has=like&concept=VQE"))
+def test_fuzz_queries_and_fragments(visit, data):
+    text = quote(data[:2000], safe="%&=+")
+    expect(visit(f"papers.html?{text}").locator("#total")).to_contain_text(" result")
+    expect(visit(f"concepts.html#{text}").locator("#name")).not_to_be_empty()
 
 
 def test_a_paper_leads_to_its_author_its_kin_and_github(visit):

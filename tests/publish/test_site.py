@@ -1,33 +1,29 @@
-import shutil
 import subprocess
 import sys
-from html.parser import HTMLParser
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from urllib.parse import unquote, urlsplit
+from xml.etree import ElementTree
 
 import feedparser
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
+from ledger.pipelines.action import PERSON, act
+from ledger.pipelines.stage import Outcome
+from ledger.pipelines.votes import cast_votes
 from ledger.publish.site.build import build_site
-from ledger.publish.site.prose import prose
-from ledger.publish.site.text import maths
+from ledger.publish.site.feeds import Item, feed
+from ledger.publish.site.research import _discreet
+from ledger.publish.site.view import read_view
+from ledger.records.markdown import one_line
 from ledger.store.files import write
-from tests.publish.papers import PAPERS
+from tests.fuzzing import damaged
+from tests.publish.pages import contents, tags
+from tests.publish.papers import HOSTILE, PAPERS
 
 MANUSCRIPT = "Narwhal circuits\n\nOur circuit uses 100 gates against 400 for the baseline, a tenfold (10x) reduction."
-
-
-def tags(html):
-    found, parser = [], HTMLParser()
-    parser.handle_starttag = lambda tag, attributes: found.append((tag, dict(attributes)))
-    parser.feed(html)
-    return found
-
-
-def contents(site):
-    return {file.relative_to(site).as_posix(): file.read_bytes() for file in site.rglob("*") if file.is_file()}
 
 
 def broken_links(site):
@@ -43,8 +39,13 @@ def broken_links(site):
 
 
 @pytest.fixture
-def root(filled, tmp_path):
-    return Path(shutil.copytree(filled[0], tmp_path / "copy", ignore=shutil.ignore_patterns(".ledger")))
+def root(copied):
+    return copied
+
+
+@pytest.fixture(scope="module")
+def view(filled):
+    return read_view(filled[0])
 
 
 def test_no_link_is_broken_and_nothing_private_shows(filled):
@@ -62,20 +63,42 @@ def test_feeds_hold_text_as_text(filled):
     assert (topic.entries[0].title, topic.entries[0].title_detail.type) == (PAPERS[2]["title"], "text/plain")
 
 
-def test_a_rebuild_equals_a_fresh_build(root, tmp_path):
-    site = build_site(root).path
-    untouched = (site / "papers/2510/2510.00001.html").stat().st_mtime_ns
-    write(
-        root,
-        {"papers/2510/2510.00002.md": "A new note.", "papers/2510/2510.00004.json": None, "ideas/ours/idea.md": None},
-    )
-    (site / "papers/2510/2510.00003.html").write_text("damaged")
-    build_site(root)
-    assert (site / "papers/2510/2510.00001.html").stat().st_mtime_ns == untouched
-    assert "A new note." in (site / "papers/2510/2510.00002.html").read_text()
-    shutil.rmtree(root / ".ledger")
-    fresh = contents(build_site(root, tmp_path / "fresh").path)
-    assert [path for path, data in contents(site).items() if fresh.get(path) != data] == []
+@given(damaged(f"{HOSTILE} & \x0b\ufffe".encode()).map(lambda data: data.decode(errors="replace")))
+def test_fuzz_a_feed_is_well_formed_and_gives_its_text_back(view, text):
+    made = feed(view, "name", text, [Item("a.html", text, None, text, [text])], None).make()
+    entry = ElementTree.fromstring(made).find("{*}entry")
+    assert {entry.findtext(path) for path in ("{*}title", "{*}summary", "*/{*}name")} == {one_line(text)}
+
+
+def test_a_new_kind_of_run_and_a_vote_taken_back_stay_off_the_site(root):
+    act(root, PERSON, "referee", Outcome("Referee the narwhal paper", made={"reports": ["a"]}))
+    act(root, PERSON, "gossip", Outcome("Narwhal", records={"a.txt": "a"}))
+    cast_votes(root, PERSON, ["2510.00004"], None)
+    cast_votes(root, PERSON, ["2510.00001"], "like")
+    view = read_view(root)
+    assert [commit.subject for commit in view.commits[:2]] == ["Like 2510.00001", "Report on the week to 2025-10-07"]
+    assert {state.run.pipeline for state in view.runs} == {"daily", "weekly"}
+
+
+def test_publishing_one_audit_does_not_publish_another_of_the_same_paper(view):
+    decision = next(each for idea in view.ideas for each in idea.decisions)
+    says = {"source": "audit of 2510.00001: ratio-mismatch", "says": 'flagged, at "the narwhal ratio"'}
+    decision = decision.model_copy(update={"evidence": [decision.evidence[0].model_copy(update=says)]})
+    for quotation, is_shown in (("another ratio", False), ("the narwhal ratio", True)):
+        finding = SimpleNamespace(name="ratio-mismatch", evidence=quotation)
+        shown = replace(view, audits=[SimpleNamespace(paper="2510.00001", findings=[finding])])
+        assert ("narwhal" in _discreet(shown, decision).evidence[0].says) == is_shown
+
+
+def test_no_page_is_written_through_a_link(root, cli, tmp_path):
+    (outside := tmp_path / "outside").mkdir()
+    (root / "site").symlink_to(outside)
+    assert "symbolic link" in cli("site", "build", status=2).stderr
+    (root / "site").unlink()
+    write(root, {"site/assets/ledger.css": ""})
+    (root / "site/papers").symlink_to(outside)
+    cli("site", "build")
+    assert list(outside.iterdir()) == [] and (root / "site/papers/2510/2510.00001.html").exists()
 
 
 def test_an_audit_appears_only_when_published(root, cli, tmp_path):
@@ -112,12 +135,3 @@ def test_plain_tools_build_the_same_sources(root, tmp_path, tool):
     assert {path for path in contents(ours) if path.endswith((".html", ".json"))} <= set(contents(root / "site"))
     assert "What changed?" in (root / "site/index.html").read_text()
     assert list(broken_links(root / "site")) == []
-
-
-_PIECES = ["$", "`", "\\text{", "\\frac", "{", "}", "<b onclick=x>", "&#60;b&#62;", "[a](", ")", '"', "x", "\n\n", "^"]
-
-
-@given(st.lists(st.sampled_from(_PIECES)).map("".join))
-def test_no_text_becomes_markup(text):
-    for html in (maths(text), prose(text, "", str)):
-        assert not [tag for tag, attributes in tags(html) if tag == "b" or "onclick" in attributes]

@@ -1,17 +1,22 @@
 import json
 import subprocess
 import sys
+import tomllib
 import zipfile
 from unittest.mock import Mock
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ledger.pipelines import setup
 from ledger.pipelines.check import check
 from ledger.pipelines.demo import demo
+from ledger.records.errors import InputError
 from ledger.records.ids import today
-from ledger.records.settings.reading import default_topics
+from ledger.records.settings.reading import default_topics, topic_from_words
 from ledger.scaffold.program import git_requirement
+from ledger.scaffold.settings import settings_text
 from ledger.store.files import write
 from ledger.store.git import git, uncommitted
 from ledger.store.history import log
@@ -49,6 +54,15 @@ def test_init_keeps_what_a_repository_holds(tmp_path, cli):
     assert (folder / ".gitignore").read_text().startswith("*.log\n")
     assert next(iter(read_settings(folder).topics.values())).weight > 5
     assert read_notes(folder)["2401.10000"][0].vote == "like"
+
+
+@given(st.text(st.sampled_from("ab é量,\"'\\#[].=\t\n\0\x1b\x7f\xa0"), max_size=150))
+def test_fuzz_a_topic_reads_back_from_the_settings_as_it_was_given(words):
+    try:
+        name, topic = topic_from_words(words)
+    except InputError:
+        return
+    assert tomllib.loads(settings_text([words]))["topics"][name]["keywords"] == topic.keywords
 
 
 def test_upgrade_merges_with_edits_and_never_overwrites_them(root, cli):

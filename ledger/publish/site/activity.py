@@ -32,9 +32,9 @@ def activity_pages(view: View) -> Iterator[Page]:
         by_day[state.run.date].append(state)
     last = max((state.run.date for state in view.runs if state.run.pipeline == "daily"), default=None)
     day = last or max(by_day, default=today())
-    digest = gather(view.root, day, day, view.ideas, view.experiments)
+    digest = gather(view.root, day, day, view.ideas)
     yield view.section("index", "Today", digest=digest, answers=answers(digest), ran=bool(last))
-    week = gather(view.root, day - dt.timedelta(days=6), day, view.ideas, view.experiments)
+    week = gather(view.root, day - dt.timedelta(days=6), day, view.ideas)
     yield view.page("meeting.html", "meeting.html", digest=week, answers=answers(week))
 
     yield from _report_pages(view, by_day)

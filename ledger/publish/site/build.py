@@ -56,8 +56,8 @@ def _collecting_seldom() -> Iterator[None]:
 @_collecting_seldom()
 def build_site(root: Path, out: Path | None = None) -> Site:
     """Bring the site in `out`, by default `site/`, up to date. Raises InputError if that folder holds other files."""
-    if out is None:
-        require_inside(root, "site")
+    for folder in (PAGES, THEME) if out else (PAGES, THEME, "site"):
+        require_inside(root, folder)
     out = (out or root / "site").resolve()
     if out.exists() and not (out / _OURS).exists() and (out.is_file() or any(out.glob("[!.]*"))):
         raise InputError(f"{out} holds other files, which a build would remove. Name an empty folder with --out.")

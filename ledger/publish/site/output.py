@@ -8,6 +8,7 @@ Paths are strings here: with 100,000 pages, making a Path for each would take lo
 import hashlib
 import os
 import shutil
+import stat
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
@@ -55,8 +56,14 @@ def walk(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.stat_re
 
 
 def stamps_of(folder: Path) -> Stamps:
-    """What a folder holds now."""
-    return {path: (status.st_size, status.st_mtime_ns) for path, status in walk(folder)}
+    """What a folder of ours holds now. Symbolic links are removed, since a page must not be written through one."""
+    stamps = {}
+    for path, status in walk(folder):
+        if stat.S_ISLNK(status.st_mode):
+            (folder / path).unlink()
+        else:
+            stamps[path] = status.st_size, status.st_mtime_ns
+    return stamps
 
 
 def refresh(folder: Path, pages: Iterable[Page], manifest: Path) -> Stamps:
