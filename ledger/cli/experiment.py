@@ -27,6 +27,12 @@ def _facts(one: Summary) -> dict[str, Any]:
     }
 
 
+def _state(one: Summary) -> str:
+    if one.verdict_name in (None, "rejected") or one.verified:
+        return one.verdict_name or one.status
+    return f"{one.verdict_name} (unverified)"
+
+
 def _outcome(one: Experiment) -> str:
     lines = [f"{one.id}: {one.verdict_name or one.status}", one.finding, *(one.verdict.cautions if one.verdict else ())]
     return "\n".join([*lines, f"Report: {one.report_file}" if one.verdict else f"Next: ledger experiment run {one.id}"])
@@ -77,17 +83,8 @@ def run(id: str, again: bool, workers: int | None, scheduler: str | None) -> Non
 def list_experiments(family: str | None, idea: str | None) -> None:
     """List the experiments and their verdicts."""
     chosen = [one for one in summaries(current_ledger()) if family in (None, one.family) and idea in (None, one.idea)]
-    rows = [
-        [
-            one.id,
-            (one.verdict_name or one.status) + " (unverified)" * one.finding.startswith("Unverified"),
-            one.hypothesis,
-        ]
-        for one in chosen
-    ]
-    emit(
-        [_facts(one) for one in chosen], _aligned(rows) or "No experiments. Register one with `ledger experiment new`."
-    )
+    table = _aligned([[one.id, _state(one), one.hypothesis] for one in chosen])
+    emit([_facts(one) for one in chosen], table or "No experiments. Register one with `ledger experiment new`.")
 
 
 @experiment.command()

@@ -98,14 +98,16 @@ def _approvals(root: Path, experiment: Experiment, trusted: str | None) -> _Foun
 def _outcome(
     root: Path, experiment: Experiment, settings: ExperimentSettings, trusted: str | None, deep: bool
 ) -> _Found:
-    from ledger.experiments import validator, verdicts  # these load NumPy, which a ledger of papers need not pay for
+    # These load NumPy, which a ledger of papers need not pay for.
+    from ledger.experiments.standing import recompute, standing, was_edited
+    from ledger.experiments.verdicts import inspect
 
     spec, result, verdict = experiment.spec, experiment.result, experiment.verdict
-    if validator.was_edited(experiment) or (result and result.spec_hash != spec.hash):
+    if was_edited(experiment) or (result and result.spec_hash != spec.hash):
         yield SPEC_FILE, "was changed after it was registered. A changed spec is a new experiment."
         return
     # A judged spec was valid when it ran, and building its problem again could need a chemistry package.
-    allowed = validator.standing(root, experiment, settings, trusted) if deep or spec.files or not verdict else None
+    allowed = standing(root, experiment, settings, trusted) if deep or spec.files or not verdict else None
     if result is None:
         if verdict:
             yield VERDICT_FILE, f"has no {METRICS_FILE} to rest on"
@@ -113,13 +115,13 @@ def _outcome(
     parameters = read_optional(root, f"{experiment.folder}/{PARAMETERS_FILE}", Parameters)
     if parameters and parameters.spec_hash != spec.hash:
         yield PARAMETERS_FILE, "belongs to another spec"
-    faults = [check.note for check in verdicts.inspect(spec, result) if not check.passed]
+    faults = [check.note for check in inspect(spec, result) if not check.passed]
     if result.arms and not (verdict and verdict.verdict == "rejected"):
         yield from ((METRICS_FILE, fault) for fault in faults)
     if verdict:
         yield from _verdict(root, experiment, result, verdict, submitted=bool(trusted))
     if deep and allowed and not faults:
-        again = validator.recompute(root, allowed)
+        again = recompute(root, allowed)
         log.info("%s: %s", experiment.id, again.note)
         if again.passed is False or (again.passed is None and not spec.script):
             yield METRICS_FILE, f"does not recompute: {again.note}"

@@ -74,6 +74,8 @@ class Options(Model):
             return given
         settings = respelled(given)
         for name, value in settings.items():
+            if isinstance(value, bool):  # which would pass for 0 or 1
+                raise InputError(f"{name} cannot be {str(value).lower()}")
             kind = cls.model_fields[name].annotation if name in cls.model_fields else None
             if get_origin(kind) is Literal and isinstance(value, str) and value not in get_args(kind):
                 choices = {_letters(str(choice)): choice for choice in get_args(kind)}

@@ -1,6 +1,7 @@
 """From a spec as it was typed to a complete one, with what it would cost and what stands in its way."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -43,11 +44,10 @@ def review(spec: Spec, settings: ExperimentSettings, folder: Path | None = None)
                 seconds += spec.seeds * family(spec.family).seconds(setup, options)
             except InputError as error:
                 raise InputError(f"{side}: {error}") from error
-    reasons = ["it runs a script"] * (spec.family == "script") + [_NEEDS[need] for need in spec.needs]
-    if seconds > settings.timeout_seconds / 2:
-        reasons.append(
-            f"it may take {duration(seconds)} (a small run takes up to {duration(settings.timeout_seconds / 2)})"
-        )
+    reasons = ["it runs a script"] if spec.script else []
+    reasons += [_NEEDS[need] for need in spec.needs]
+    if seconds > (small := settings.timeout_seconds / 2):
+        reasons.append(f"it may take {duration(seconds)} (a small run takes up to {duration(small)})")
     if (spec.timeout_seconds or 0) > settings.timeout_seconds:
         reasons.append(f"it asks for more time than the limit of {duration(settings.timeout_seconds)}")
     return Review(spec, seconds, faults(spec), reasons)
@@ -97,7 +97,7 @@ def complete_arms(spec: Spec) -> Spec:
         if "ansatz" in varies and "circuit" in differing:  # `ansatz: mine.qasm` is short for both keys
             varies.append("circuit")
     changes = {
-        "hypothesis": " ".join(spec.hypothesis.split()),
+        "hypothesis": unicodedata.normalize("NFC", " ".join(spec.hypothesis.split())),
         "papers": list(dict.fromkeys(spec.papers)),
         "metric": metric,
         "varies": sorted(set(varies or (differing if len(differing) == 1 else ()))),

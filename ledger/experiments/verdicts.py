@@ -161,17 +161,19 @@ def _finding(spec: Spec, comparison: Comparison) -> str:
 def _empty_wins(spec: Spec, result: Result, comparison: Comparison) -> list[str]:
     """Where the metric says less than it seems to: at its floor, at its ceiling, or bought with accuracy."""
     errors, losses = (
-        [fmean(result.arms[side].values.get(name, [math.nan])) for side in SIDES]
+        [fmean(result.arms[side].values.get(name, [math.nan])) for side in SIDES]  # NaN fails every comparison below
         for name in ("energy_error", "infidelity")
     )
     if min(losses) > LOST_STATE:
         return [f"Both arms have lost the state (infidelity {number(min(losses))} or more), so neither is of use here."]
-    if spec.metric not in SIZE_METRICS:
-        easy = max(errors) < OPTIMISER_TOLERANCE
-        return ["Both arms reach the exact energy, so this problem is too easy to tell them apart."] * easy
+    if spec.metric not in SIZE_METRICS and max(errors) < OPTIMISER_TOLERANCE:
+        return ["Both arms reach the exact energy, so this problem is too easy to tell them apart."]
     smaller, larger = errors if comparison.difference < 0 else errors[::-1]
-    note = f"The smaller circuit is also less accurate: its energy error is {number(smaller)} against {number(larger)}."
-    return [note] * (comparison.effect in ("lower", "higher") and smaller > larger + OPTIMISER_TOLERANCE)
+    is_smaller = spec.metric in SIZE_METRICS and comparison.effect in ("lower", "higher")
+    if is_smaller and smaller > larger + OPTIMISER_TOLERANCE:
+        gap = f"its energy error is {number(smaller)} against {number(larger)}"
+        return [f"The smaller circuit is also less accurate: {gap}."]
+    return []
 
 
 def _cautions(spec: Spec, result: Result, comparison: Comparison) -> list[str]:

@@ -18,7 +18,7 @@ from ledger.experiments.read import Experiment, read_experiment
 from ledger.experiments.report import pages, run_log
 from ledger.experiments.results import versions
 from ledger.experiments.specs import duration, review
-from ledger.experiments.validator import Standing, recomputation, recompute, standing
+from ledger.experiments.standing import Standing, recomputation, recompute, standing
 from ledger.experiments.verdicts import inspect, judge
 from ledger.pipelines.action import Actor, act, left
 from ledger.pipelines.stage import Outcome
@@ -41,7 +41,6 @@ from ledger.store.read import has_paper, read_card, read_settings
 log = logging.getLogger(__name__)
 
 Records = dict[str, Content | None]
-MAX_SPEC_BYTES = 2**18
 
 
 def plan_register(
@@ -65,7 +64,7 @@ def register(root: Path, actor: Actor, spec: Spec | Path) -> Experiment:
     """Commit a spec, and run nothing. A person may cite a paper that has no card yet: a note then asks for one."""
     folder = None
     if isinstance(spec, Path):
-        folder, spec = spec.parent, parse_yaml(read_text(spec, MAX_SPEC_BYTES), Spec, str(spec))
+        folder, spec = spec.parent, parse_yaml(read_text(spec), Spec, str(spec))
     if spec.idea and not (root / idea_folder(spec.idea)).is_dir():
         raise InputError(f"idea: there is no idea {spec.idea!r} in this ledger.")
     missing = [paper for paper in spec.papers if not has_paper(root, paper)]
@@ -126,15 +125,17 @@ def run(
         if answer.failure and not answer.result and (scheduler or (experiment.result and experiment.result.arms)):
             raise LedgerError(f"The run failed, and nothing was changed: {answer.failure}.")
         result, records = _result_files(allowed, answer)
-        judged = _judge(root, allowed, result, recomputation(answer))
+        verdict, judged = _judge(root, allowed, result, recomputation(answer))
     else:
-        judged = _validate(root, allowed)
-    verdict = judged[f"{experiment.folder}/{names.VERDICT_FILE}"]
-    made: dict[Item, list[str]] = {"experiments_run": [id] * fresh, "verdicts": [id] * (verdict != experiment.verdict)}
+        verdict, judged = _validate(root, allowed)
+    made: dict[Item, list[str]] = {
+        "experiments_run": [id] if fresh else [],
+        "verdicts": [] if verdict == experiment.verdict else [id],
+    }
     with writing(root):
         if fresh:
             _require_budget(root, actor, "experiments_run")
-        summary = f"{'Run' if fresh else 'Judge'} {id}: {getattr(verdict, 'verdict', '')}"
+        summary = f"{'Run' if fresh else 'Judge'} {id}: {verdict.verdict}"
         act(root, actor, "experiment-run", Outcome(summary, records=records | judged, made=made))
     return read_experiment(root, id)
 
@@ -182,7 +183,7 @@ def plan_verdicts(root: Path, ids: Sequence[str], *, deadline: float) -> Outcome
     done, postponed = [], []
     for id in ids:
         try:
-            records |= _validate(root, _standing(root, id), deadline)
+            records |= _validate(root, _standing(root, id), deadline)[1]
             done.append(id)
         except LedgerError as error:
             postponed.append(f"{id} was not judged: {error}")
@@ -204,10 +205,8 @@ def plan_trial(
     if (answer := allowed.perform(deadline)).timed_out:
         raise LedgerError(f"{id} did not finish in time")
     result, records = _result_files(allowed, answer)
-    records |= _judge(home, allowed, result, recomputation(answer), siblings)
-    verdict = records[f"{experiment.folder}/{names.VERDICT_FILE}"]
-    assert isinstance(verdict, Verdict)
-    return replace(experiment, result=result, verdict=verdict), records
+    verdict, judged = _judge(home, allowed, result, recomputation(answer), siblings)
+    return replace(experiment, result=result, verdict=verdict), records | judged
 
 
 def _outcome(verb: str, item: Item, done: list[str], records: Records, postponed: list[str]) -> Outcome:
@@ -232,7 +231,7 @@ def _standing(root: Path, id: str) -> Standing:
 def _perform(root: Path, allowed: Standing, deadline: float = math.inf, **job: object) -> Answer:
     if allowed.review.faults:
         return Answer(failure=f"it was not run, because {'; '.join(allowed.review.faults)}")
-    estimate = f", about {duration(allowed.review.seconds)}" * (allowed.review.seconds > 10)
+    estimate = f", about {duration(round(allowed.review.seconds))}" if allowed.review.seconds > 10 else ""
     log.info("Running %s: %d seeds%s", allowed.experiment.id, allowed.review.spec.seeds, estimate)
     checkpoint = ignored_folder(root, CACHE).resolve() / "experiments" / f"{allowed.experiment.spec.hash}-{__version__}"
     answer = allowed.perform(deadline, checkpoint=checkpoint, **job)
@@ -254,7 +253,7 @@ def _result_files(allowed: Standing, answer: Answer) -> tuple[Result, Records]:
     return result, {f"{allowed.experiment.folder}/{name}": content for name, content in files.items()}
 
 
-def _validate(root: Path, allowed: Standing, deadline: float = math.inf) -> Records:
+def _validate(root: Path, allowed: Standing, deadline: float = math.inf) -> tuple[Verdict, Records]:
     if not (result := allowed.experiment.result):
         raise InputError("It has no result yet.")
     sound = all(check.passed for check in inspect(allowed.experiment.spec, result))
@@ -266,8 +265,8 @@ def _validate(root: Path, allowed: Standing, deadline: float = math.inf) -> Reco
 
 def _judge(
     root: Path, allowed: Standing, result: Result, recomputed: Check | None, siblings: Sequence[Experiment] = ()
-) -> Records:
-    """A verdict that is made again keeps its list of earlier attempts."""
+) -> tuple[Verdict, Records]:
+    """The verdict, and its files. One that is made again keeps its list of earlier attempts."""
     experiment, before = allowed.experiment, allowed.experiment.verdict
     cards = filter(None, (read_card(root, paper) for paper in experiment.spec.papers))
     verdict = judge(
@@ -280,4 +279,4 @@ def _judge(
     )
     files: Records = {names.VERDICT_FILE: verdict, names.PLOT_FILE: None}
     files |= pages(experiment.id, experiment.spec, result, verdict)
-    return {f"{experiment.folder}/{name}": content for name, content in files.items()}
+    return verdict, {f"{experiment.folder}/{name}": content for name, content in files.items()}

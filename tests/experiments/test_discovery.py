@@ -147,6 +147,11 @@ def test_bad_sweeps(name, text, k):
         read_sweep(named(name), text, k)
 
 
+def test_a_sweep_has_at_most_twenty_points():
+    with pytest.raises(InputError, match="at most 20"):
+        read_sweep(named("TFIM_2q"), " ".join(map(str, range(21))), 1)
+
+
 def test_a_longer_chain_is_reached_by_whole_ladders():
     system = named("HEISENBERG_8q")
     trainer = Trainer(system, 20_000, np.random.default_rng(0))

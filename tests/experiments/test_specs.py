@@ -6,7 +6,7 @@ from ledger.experiments.family import family
 from ledger.experiments.follow_ups import follow_up
 from ledger.experiments.read import Experiment
 from ledger.experiments.specs import complete, review, setup_of
-from ledger.experiments.validator import was_edited
+from ledger.experiments.standing import was_edited
 from ledger.records.errors import InputError
 from ledger.records.experiment import FAMILIES, Spec
 from ledger.records.settings.experiments import ExperimentSettings
@@ -28,6 +28,7 @@ def test_spellings_and_defaults_do_not_change_the_id():
         metric="Energy error",
     )
     assert typed.spec.id == plain.spec.id
+    assert reviewed(hypothesis="Ne\u0301el").spec.id == reviewed(hypothesis="Néel").spec.id
     assert reviewed(seeds=3).spec.id != reviewed().spec.id
 
 
@@ -56,6 +57,7 @@ def test_each_default_is_complete_and_runs_without_approval(name):
         (("ansatz", {}, {"ansatz": "qasm"}), {}, "name of an OpenQASM file"),
         (("ansatz", {}, {"ansatz": "qasm"}), {"metric": "layers_to_target"}, "no layers to add"),
         (("script",), {}, "needs a Python file"),
+        (("ansatz", {}, {"layers": True}), {}, "layers cannot be true"),
         (("ansatz", {"h": 1, "H": 2}), {}, "h is given twice"),
         (("tensor-network", {}, {"bond": 8}, {"bond": 2}), {}, "neither uses it. It needs ansatz: truncation"),
         (("mitigation", {}, {"extrapolation": "richardson"}), {}, "It needs method: zne"),

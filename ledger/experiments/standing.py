@@ -1,4 +1,4 @@
-"""Running and recomputing a ledger's experiments within the bounds that apply to each."""
+"""What an experiment is allowed, by its spec and its approval, and running or recomputing it within that."""
 
 import math
 import re
