@@ -31,7 +31,7 @@ def cross_model(
     choices = _choices(options, root)
     names = [public_name(choice) for choice in choices]
     names = names if names[0] != names[1] else [f"{name}-{number}" for number, name in enumerate(names, 1)]
-    single = replace(options, with_cross_model=False, llms=options.llms if "cross-llm" in options.added else None)
+    single = replace(options, with_cross_model=False, llms=options.llms if options.geometry_sweep else None)
     results = {
         name: run(replace(single, llm=choice, outdir=folder / f"{slugify(name).replace('-', '_')}_branch"), root)
         for name, choice in zip(names, choices, strict=True)
