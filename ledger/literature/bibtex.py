@@ -27,7 +27,7 @@ _REFERENCES = [
 #: With the symbols of Unicode, the only commands that a title may bring into a person's manuscript.
 _COMMANDS = re.compile(
     r"(?:math|text)(?:rm|it|bf|sf|tt|normal)|math(?:bb|cal|frak|scr)|text|mbox|rm|it|bf|sf|tt|cal|bm|boldsymbol"
-    r"|[dt]?frac|binom|operatorname|left|right|[bB]igg?[lr]?|q?quad|p?mod|bra|ket|braket"
+    r"|[dt]?frac|binom|operatorname|left|right|[bB]igg?[lr]?|q?quad|p?mod|bra|ket|braket|slashed"
     r"|log|ln|exp|(?:sin|cos|tan)h?|min|max|lim|dim|det"
 )
 _PLAIN = re.compile(r"(?:[A-Za-z0-9.,:()/+]|[ -](?![ -]))*")  # needs no escaping, as most names and titles

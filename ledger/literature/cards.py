@@ -28,6 +28,7 @@ _THIS_WORK = re.compile(
     r"th(?:is|e present) (?:work|paper|article|study|letter|review|thesis|manuscript|note|survey|tutorial|perspective"
     r"|chapter|research) "
 )
+_SOLE_AUTHOR = re.compile(r"(?:^|, |[Hh]ere )I [a-z]")  # and not "type I superconductor"
 _PASSIVE = re.compile(r" (?:is|are) (?:proposed|presented|introduced|developed|studied|investigated|reported) ")
 _OFFERS = _words(
     "propose proposed introduce introduced present presented develop developed constructed construct design"
@@ -178,9 +179,7 @@ def _read(sentences: list[Sentence], forms: list[str], *, summary: bool) -> tupl
         return None, []
     words = [set(form.split()) for form in forms]
     ours = [index for index, form in enumerate(forms) if words[index] & _WE or _THIS_WORK.search(form)]
-    ours = ours or [
-        index for index, sentence in enumerate(sentences) if re.search(r"(?:^|, |ere )I [a-z]", sentence.text)
-    ]
+    ours = ours or [index for index, sentence in enumerate(sentences) if _SOLE_AUTHOR.search(sentence.text)]
     ours = ours or [index for index, form in enumerate(forms) if _PASSIVE.search(form)]
     start = ours[0] if ours and not summary else 0  # what comes before is background, and other people's results
     doing = (index for index in ours if words[index] & _OFFERS or words[index] & _STUDIES)
@@ -188,8 +187,9 @@ def _read(sentences: list[Sentence], forms: list[str], *, summary: bool) -> tupl
     strength = {}
     for index in range(start, len(sentences)):
         is_setting = index not in ours and forms[index].startswith((" however ", " while ", " although "))
-        points = _strength(sentences[index].text, forms[index], words[index])
-        if (points := points - 2 * is_setting - (index == 0 and not ours and not summary)) >= 1:
+        is_opening = index == 0 and not ours and not summary
+        points = _strength(sentences[index].text, forms[index], words[index]) - 2 * is_setting - is_opening
+        if points >= 1:
             strength[index] = points
     chosen = sorted(sorted(strength, key=lambda index: -strength[index])[:MAX_CLAIMS])
     quotes = {index: Quote(**sentences[index]._asdict()) for index in {first, *chosen}}

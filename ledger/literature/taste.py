@@ -244,10 +244,9 @@ def _size(numbers: list[int]) -> Vector:
 
 def _listing(paper: Paper) -> list[str]:
     """The categories, which one is first, and whether there are several."""
-    return [
-        *paper.categories,
-        *(label for c in paper.categories[:1] for label in (f"{c}!", str(paper.categories == [c]))),
-    ]
+    if not paper.categories:
+        return []
+    return [*paper.categories, f"first: {paper.categories[0]}", f"several: {len(paper.categories) > 1}"]
 
 
 def _odds(terms: sparse.csr_matrix, rows: Rows) -> Vector:

@@ -1,6 +1,7 @@
 """The ontology that people extend, and the answers that the concept map gives."""
 
 import re
+from collections import Counter
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_validator
@@ -42,9 +43,10 @@ Spellings = Annotated[list[Spelling], OneOrMany]
 def _by_name(value: Any) -> Any:
     """People also write a type's concepts as a list, or as one name."""
     items = value if isinstance(value, list) else [value] * (value is not None)
-    return {
-        name: also for item in items for name, also in (item if isinstance(item, dict) else {str(item): []}).items()
-    }
+    pairs = [pair for item in items for pair in (item if isinstance(item, dict) else {str(item): []}).items()]
+    if twice := [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]:
+        raise ValueError(f"{twice[0]!r} is given twice")
+    return dict(pairs)
 
 
 class Ontology(Record):

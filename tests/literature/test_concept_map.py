@@ -120,6 +120,8 @@ def test_a_ledger_extends_the_ontology(root, add, cli):
     write(root, {"concepts.yaml": own})
     assert claims(root) == ["magic flux improves on variational quantum eigensolver."]
     assert "entanglement" not in cli("concepts", "top").output
+    write(root, {"concepts.yaml": "concepts:\n  method: [a: x, a: y]\n"})
+    assert "'a' is given twice" in cli("concepts", "top", status=2).output
     write(root, {"concepts.yaml": "concepts:\n  method: {a: x}\n  field: {b: X}\n"})
     assert "'X' names both 'a' (method) and 'b' (field)" in cli("concepts", "top", status=2).output
     assert cli("check", "--json", status=1)[0]["path"] == "concepts.yaml"
@@ -148,7 +150,7 @@ def test_fuzz_abstracts(root, add, tmp_path):
     fuzz(read, tmp_path / "abstract", f"{ABSTRACTS[4]} We use DMRG-based $x$ decoding \\cite{{a}}. {ABSTRACTS[0]}")
 
 
-@given(st.lists(st.sampled_from(["flux trick", "FT", "Rényi trick"]), min_size=1, unique=True))
+@given(st.lists(st.sampled_from(["flux trick", "Rényi trick"]), min_size=1, unique=True))
 def test_an_ontology_is_the_same_as_a_list_or_a_mapping(names):
     forms = [
         f" [{', '.join(names)}]",

@@ -14,9 +14,10 @@ from bibtexparser.middlewares.names import (
 )
 
 from ledger.literature.sources.entries import Entry, Skipped, Wanted
-from ledger.literature.sources.fields import describe, find_id, journal_reference, storable_id
+from ledger.literature.sources.fields import describe, find_id, journal_reference
 from ledger.literature.sources.plain import from_tags, from_tex, with_accents
 from ledger.records.errors import InputError
+from ledger.records.ids import paper_id
 from ledger.records.markdown import one_line
 
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its complaints come back as skipped entries
@@ -124,7 +125,7 @@ def _ids(fields: Fields) -> Iterator[str]:
         bare = name in ("arxiv", "arxivid", "doi", "url") or (archive == "arxiv" if name == "eprint" else on_arxiv)
         with suppress(InputError):
             if bare and value:
-                yield storable_id(value)
+                yield paper_id(value)
                 continue
         if found := find_id(value):
             yield found

@@ -18,7 +18,6 @@ from ledger.records.listing import Announcement
 from ledger.records.markdown import one_line
 from ledger.records.paper import Paper
 from ledger.records.settings.sources import CATEGORY_PATTERN
-from ledger.store.layout import paper_stem
 
 #: Archives that became categories. Their ids keep the old name. https://arxiv.org/category_taxonomy
 RETIRED = {
@@ -53,7 +52,6 @@ _DOI = re.compile(r"""\b(10\.\d{4,9}/(?:[^\s?#&{}"()<>\[\]]|\([^\s()]*\)|<[^\s<>
 _PAGES = {"nature.com/articles/": " 10.1038/", "quantum-journal.org/papers/": " 10.22331/"}
 _LONGEST = {"title": 2000, "authors": 500_000}  # characters
 _LONGEST_OTHER = 100_000
-_LONGEST_FILE_NAME = 240
 _PAGE_OF_DOI = re.compile(r"(?:/(?:abstract|full|meta|pdf|epdf|html|fulltext(?:\.html)?)|\.pdf)?/?$")
 _WORK = r"(?:paper|article|manuscript|submission|preprint|work|version|draft)"
 _WITHDRAWN = re.compile(
@@ -68,9 +66,9 @@ _WITHDRAWN = re.compile(
 def author_names(authors: str | Iterable[str]) -> list[str]:
     """Names without affiliations or TeX, from a list or from arXiv's one string. `Jr.` stays with its name."""
     if isinstance(authors, str):
-        text, found = one_line(authors), 1
+        text = one_line(authors)
         for _ in range(5):  # affiliations nest
-            text, found = re.subn(r"\([^()]*\)", "", text) if found else (text, 0)
+            text = re.sub(r"\([^()]*\)", "", text)
         authors = re.split(r"(?<!\\)[,;]|\band ", text)
     names: list[str] = []
     for author in authors:
@@ -102,13 +100,6 @@ def version_of(spelling: str) -> int | None:
     return int(match[1]) if match and not paper_id(spelling).startswith("doi:") else None
 
 
-def storable_id(spelling: str) -> str:
-    """As `paper_id`, which also takes DOIs that no file could be named after."""
-    if len(paper_stem(paper := paper_id(spelling))) > _LONGEST_FILE_NAME:
-        raise InputError(f"{spelling!r:.60} is too long a DOI to name a file after.")
-    return paper
-
-
 def find_id(text: str) -> str | None:
     """The arXiv id that a text marks as one, or else the DOI in it, as in a `journal` field or a publisher's URL."""
     text = unquote(text)
@@ -116,7 +107,7 @@ def find_id(text: str) -> str | None:
         text = text.replace(page, prefix)
     for match in (*_MARKED_ARXIV_ID.finditer(text), *_DOI.finditer(text)):
         with suppress(InputError):
-            return storable_id(_PAGE_OF_DOI.sub("", match[1]))
+            return paper_id(_PAGE_OF_DOI.sub("", match[1]))
     return None
 
 
@@ -153,7 +144,7 @@ def describe(
                 fields["doi"] = doi.rstrip(".,;")
     try:
         paper = Paper(
-            id=storable_id(spelling),
+            id=paper_id(spelling),
             title=title,
             authors=author_names(authors),
             categories=current_categories(categories),

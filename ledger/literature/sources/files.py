@@ -7,9 +7,10 @@ from pathlib import Path
 from ledger.literature.sources import api, jsonl, oai, rss
 from ledger.literature.sources.client import ServiceError
 from ledger.literature.sources.entries import Entry, Skipped, Wanted
-from ledger.literature.sources.fields import find_id, storable_id
+from ledger.literature.sources.fields import find_id
 from ledger.literature.sources.markup import parse_xml
 from ledger.records.errors import InputError
+from ledger.records.ids import paper_id
 from ledger.records.text import read_bytes, read_text
 
 MAX_BYTES = 256 * 2**20
@@ -57,7 +58,7 @@ def feed_day(path: Path) -> dt.date | None:
 def read_id(spelling: str, place: str | None = None) -> Wanted | Skipped:
     """The entry for an id, URL or DOI as a person typed it. A publisher's URL counts if it holds the DOI."""
     try:
-        return Wanted(storable_id(spelling))
+        return Wanted(paper_id(spelling))
     except InputError as error:
         found = find_id(spelling) if "://" in spelling else None
         return Wanted(found) if found else Skipped(place or spelling, str(error))

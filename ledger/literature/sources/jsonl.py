@@ -9,8 +9,9 @@ from typing import Annotated, Any, Literal
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field, ValidationError
 
 from ledger.literature.sources.entries import Entry, Skipped, Wanted
-from ledger.literature.sources.fields import day_of, describe, storable_id
+from ledger.literature.sources.fields import day_of, describe
 from ledger.records.errors import InputError
+from ledger.records.ids import paper_id
 from ledger.records.listing import Announcement
 from ledger.records.parse import load_json
 
@@ -67,7 +68,7 @@ def _read_line(line: bytes) -> Entry:
         if not (spelling := row.id or row.doi):
             return Skipped("", "it has no `id` or `doi`")
         if not row.title:
-            return Wanted(storable_id(spelling))
+            return Wanted(paper_id(spelling))
     except ValidationError as error:
         problem = error.errors()[0]
         return Skipped("", f"{problem['loc'][0]}: {problem['msg']}" if problem["loc"] else problem["msg"])

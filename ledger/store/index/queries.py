@@ -161,7 +161,7 @@ class Index:
         if len(hits) == k or len(parts) + len(required) < 2 or not parts:
             return hits
         half = self.count(ANYTHING) / 2  # BM25 gives a commoner word no weight, and it would only slow the query
-        some = joined("OR", [word for word in parts if self._frequency(word) <= half] or parts)
+        some = joined("OR", [word for word in parts if self._matches(f'"{word}"') <= half] or parts)
         expression = f"({some} AND {joined('AND', required)})" if required else some
         found = {hit.id for hit in hits}
         rest = [hit for hit in self._best(expression, k + len(hits), filters) if hit.id not in found]
@@ -175,7 +175,7 @@ class Index:
         weights = {
             word: number * math.log((total + 1) / frequency)
             for word, number in counts.most_common(200)
-            if (frequency := self._frequency(word)) > (1 if total > 100 else 0)
+            if (frequency := self._matches(f'"{word}"')) > (1 if total > 100 else 0)
         }
         telling = sorted(weights, key=lambda word: -weights[word])[:_LIKENESS_WORDS]
         return self._best(f"{{title body}}: {joined('OR', telling)}", k, filters) if telling else []
@@ -198,9 +198,6 @@ class Index:
         rows = self._query(f"SELECT row, id FROM entries WHERE {where}", values)
         ranked = sorted((-scores[row], name, row) for row, name in rows if row in scores)
         return self._hits([(row, -score) for score, _, row in ranked[: 2 * k]], k, query.wanted + query.required)
-
-    def _frequency(self, word: str) -> int:
-        return self._matches(f'"{word}"')
 
     def _matches(self, expression: str) -> int:
         return int(self._query(f"SELECT count(*) FROM ({_MATCHING} ?)", (expression,)).fetchone()[0])

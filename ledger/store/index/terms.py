@@ -15,6 +15,8 @@ STOP_WORDS = frozenset(
     " whether which while who why will with within".split()
 )
 MAX_TERMS = 40
+#: A minus that starts a word and is no sign of a number, then a quoted phrase or a word.
+_TERM = re.compile(r'(?:(?<!\S)(-)(?=["“]|[^\W\d]))?(?:["“]([^"”]*)["”]|([^\s"“]+))')
 
 
 class Query(NamedTuple):
@@ -42,7 +44,7 @@ def words(text: str) -> list[str]:
 def parse_query(text: str) -> Query:
     """Words are wanted, `"a phrase"` is required, and `-word` or `-"a phrase"` is excluded. Nothing is an error."""
     query = Query([], [], [])
-    for minus, phrase, word in re.findall(r'(?:(?<!\S)(-)(?=["“]|[^\W\d]))?(?:["“]([^"”]*)["”]|([^\s"“]+))', text):
+    for minus, phrase, word in _TERM.findall(text):
         if any(map(str.isdigit, word)):
             with suppress(InputError):
                 phrase = paper_id(word).removeprefix("doi:")
