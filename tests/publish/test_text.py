@@ -27,7 +27,7 @@ $$\sqrt[3]{{x}}$$ &#57344;0&#57345;
 _PIECES = ["$", "`", "\\text{", "\\hspace{", "{", "}", "<b onclick=x>", "&#60;b&#62;", "![a](", "[a](", ")", '"', "'"]
 _PIECES += [" ", "x", "\n\n", "^", "\\", "javascript:x", "<", "&#57344;0&#57345;"]
 _ATTRIBUTES = {"href", "src", "alt", "class", "tabindex", "start", "align"}
-_ATTRIBUTES |= {"mathvariant", "stretchy", "accent", "linethickness", "width"}
+_ATTRIBUTES |= {"display", "mathvariant", "stretchy", "accent", "linethickness", "width"}
 
 
 def html(text):
@@ -61,11 +61,26 @@ def test_every_spelling_of_a_formula_gives_the_same_mathml(tex):
         ("[it](2510.00002.md#part)", '<a href="papers/2510/2510.00002.md">'),
         ("![A plot](https://a.example/b.png)", '<a href="https://a.example/b.png">A plot</a>'),
         ("From $5 to $10, if a <b and `<i>`", "From $5 to $10, if a &lt;b and <code>&lt;i&gt;</code>"),
+        ("A[^1]\n\n[^1]: Narwhal", "<p>Narwhal"),
+        ("$$\nx\n$$", '<math display="block">'),
         ("    echo $a$b", "<code>echo $a$b\n</code>"),
     ],
 )
 def test_a_note_reads_as_on_github(source, shown):
     assert shown in html(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "shown"),
+    [
+        (r"about $\sim$100 photons at $T$", "about ~100 photons at T"),
+        (r"$\braket{a}{b}$, $\ketbra{a_{1}}{b}$", "⟨a|b⟩, |a1⟩⟨b|"),
+        (r"""``Schr\"odinger'' {\it cats}, 5\% -- or $5-$10""", "“Schrödinger” cats, 5% – or $5-$10"),
+        ("von~Neumann at 20~GHz, F~0.9 or ~5", "von Neumann at 20 GHz, F~0.9 or ~5"),
+    ],
+)
+def test_an_abstract_reads_as_its_authors_meant(source, shown):
+    assert maths(source).striptags().replace("∼", "~").replace("\xa0", " ") == shown
 
 
 def test_a_formula_past_the_limit_or_with_definitions_stays_text():
@@ -74,7 +89,7 @@ def test_a_formula_past_the_limit_or_with_definitions_stays_text():
         assert maths(f"${tex}$") == Markup('<code class="tex">{}</code>').format(tex)
 
 
-@pytest.mark.parametrize("opening", ["\\(", "[a](", "> ", "<http://", "<a", "`", "*a "])
+@pytest.mark.parametrize("opening", ["\\(", "[a](", "> ", "<http://", "<a", "`", "*a ", "``"])
 def test_a_flood_of_opening_marks_ends(opening):
     """With a quadratic pattern, each would take minutes."""
     assert maths(opening * 50_000) and html(opening * (500 if opening == "> " else 50_000))

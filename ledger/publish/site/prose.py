@@ -45,15 +45,21 @@ def prose(source: str, folder: str, address: Address) -> Markup:
     def put_back(match: re.Match[str]) -> str:
         """In code and inside a tag, a formula is only what was typed."""
         if match[1]:
-            return "".join(formula(one_line(each[each.lastindex or 0])) for each in taken(match))
+            return "".join(map(_formula, taken(match)))
         return _ASIDE.sub(lambda aside: "".join(escape(each[0]) for each in taken(aside)), match[0])
 
     text = _TAG_START.sub(_LESS_THAN, _CODE_OR_FORMULA.sub(set_aside, _PRIVATE.sub("", source)))
-    html = cmarkgfm.markdown_to_html_with_extensions(text, extensions=_EXTENSIONS).replace(_LESS_THAN, "&lt;")
+    html = cmarkgfm.markdown_to_html_with_extensions(text, cmarkgfm.Options.CMARK_OPT_FOOTNOTES, _EXTENSIONS)
+    html = html.replace(_LESS_THAN, "&lt;")
     html = _LINK_OR_IMAGE.sub(lambda match: _link_or_image(match[1], match[2], folder, address), html)
     html = nh3.clean(html, url_schemes={"http", "https", "mailto"}, link_rel=None)
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
     return Markup(_TAG_CODE_OR_ASIDE.sub(put_back, html) if formulas else html)
+
+
+def _formula(match: re.Match[str]) -> str:
+    html = formula(one_line(match[match.lastindex or 0]))
+    return html.replace("<math>", '<math display="block">') if match[0].startswith("$$") else html
 
 
 def _link_or_image(written: str, alt: str | None, folder: str, address: Address) -> str:

@@ -9,18 +9,33 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
+from ledger.literature.sources.plain import with_accents
+
 _MAX_TEX = 1000
 #: The last group that matches holds the TeX. Each is bounded, so that a text of opening marks takes linear time.
 FORMULA = re.compile(
     rf"""\$ (?<!\\\$) (?: \$ (.{{1,{_MAX_TEX}}}?) \$\$
                         | ` ([^`]{{1,{_MAX_TEX}}}) `\$  # as GitHub writes it
-                        | ([^$]{{1,{_MAX_TEX}}}+) (?<!\\) \$ (?!\d) )  # but not "$5 or $10"
+                        | (?! \d [^$\\^_]{{0,{_MAX_TEX}}}+ \$ \d )  # "$5 or $10" are prices, but "$\sim$10" is not
+                          ([^$]{{1,{_MAX_TEX}}}+) (?<!\\) \$ )
        | \\\( ((?:(?!\\\().){{1,{_MAX_TEX}}}?) \\\)""",
     re.DOTALL | re.VERBOSE,
 )
-_STYLED = re.compile(r"\\(?:emph|text(?:it|bf|tt|sc|rm|sf))\{([^{}]*)\}|\\([%&#_$])")
-_KET = re.compile(r"\\(ket|bra|braket)\{([^{}]*)\}")
-_KET_SPELLINGS = {"ket": r"|{}\rangle ", "bra": r"\langle {}|", "braket": r"\langle {}\rangle "}
+_FONT_OR_ESCAPE = re.compile(
+    r"\\(?:emph|text(?:it|bf|tt|sc|rm|sf))\{([^{}]*)\}|\{\\(?:it|em|bf|rm|tt|sc) ([^{}]*)\}|\\([%&#_$ ])"
+)
+#: A tilde that is TeX's space, as in `Ref.~5`, `20~GHz` and `von~Neumann`, and cannot mean "about", as in `F~0.9`.
+_TIE = re.compile(r"~(?:(?<=[.:]~)(?=\w)|(?<=\S~)(?=[^\W\d_][a-z]{2})|(?<=\d~)(?=[^\W\d_]))")
+_QUOTED = re.compile(r"""``([^`"]{1,300}?)(?:''|")""")
+_ARGUMENT = r"\{((?:[^{}]|\{[^{}]*\})*)\}"
+#: Dirac's notation as the `physics` and `braket` packages spell it.
+_DIRAC = {
+    re.compile(rf"\\braket{_ARGUMENT}{_ARGUMENT}"): r"\\langle \1|\2\\rangle ",
+    re.compile(rf"\\ketbra{_ARGUMENT}{_ARGUMENT}"): r"|\1\\rangle \\langle \2|",
+    re.compile(rf"\\braket{_ARGUMENT}"): r"\\langle \1\\rangle ",
+    re.compile(rf"\\ket{_ARGUMENT}"): r"|\1\\rangle ",
+    re.compile(rf"\\bra{_ARGUMENT}"): r"\\langle \1|",
+}
 _DEFINITION = re.compile(r"\\(?:[egx]?def|(?:re)?new[a-z]+|providecommand|DeclareMathOperator)(?![a-z])")
 _MATHML = {"math", "mrow", "mi", "mn", "mo", "mtext", "mspace", "mfrac", "msqrt", "mroot", "mstyle", "mpadded"}
 _MATHML |= {"msub", "msup", "msubsup", "munder", "mover", "munderover", "mtable", "mtr", "mtd", "mphantom"}
@@ -32,10 +47,17 @@ def formula(tex: str) -> str:
     """MathML, or the TeX itself as text if it is broken, defines a macro or uses one that the converter lacks."""
     if tex.count("{") == tex.count("}") and not _DEFINITION.search(tex):
         with suppress(Exception):  # the converter's errors have no common base
-            tree = convert_to_element(_KET.sub(lambda match: _KET_SPELLINGS[match[1]].format(match[2]), tex))
+            tree = convert_to_element(_with_brackets(tex))
             if not any(len(text) > 1 and "\\" in text for text in tree.itertext()):
                 return _element(tree)
     return f'<code class="tex">{escape(tex)}</code>'
+
+
+def _with_brackets(tex: str) -> str:
+    if "\\bra" in tex or "\\ket" in tex:
+        for macro, spelling in _DIRAC.items():
+            tex = macro.sub(spelling, tex)
+    return tex
 
 
 def _element(node: Element) -> str:
@@ -57,7 +79,9 @@ def maths(text: str) -> Markup:
 
 
 def _words(text: str) -> str:
-    """The text between formulas, without TeX's fonts and escapes, and with real dashes."""
+    """The text between formulas, with TeX's accents, dashes, quotation marks and spaces, and without its fonts."""
     if "\\" in text:
-        text = _STYLED.sub(lambda match: match[1] or match[2] or "", text)
+        text = _FONT_OR_ESCAPE.sub(lambda match: match[match.lastindex or 0], with_accents(text))
+    if "~" in text or "``" in text:
+        text = _QUOTED.sub(r"“\1”", _TIE.sub("\N{NO-BREAK SPACE}", text))
     return escape(text.replace("---", "—").replace("--", "–"))
