@@ -12,7 +12,7 @@ S = TypeVar("S", bound=BaseModel)
 
 # Some servers put the opening tag in the prompt, so that the reply has only the closing one.
 _THOUGHTS = re.compile(r"\A(?:\s*<think>.*?</think>|.*?</think>\r?\n)", re.DOTALL)
-_FENCED = re.compile(r"^```(?:json)?[ \t]*\n(.*?)\n```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE)
+_FENCED = re.compile(r"^```(?:json)?[ \t]*\n((?:(?!\n```).)*+)\n```[ \t]*$", re.DOTALL | re.MULTILINE | re.IGNORECASE)
 
 
 class Shape(BaseModel):

@@ -63,7 +63,7 @@ def picture(archive: Archive) -> str:
     for power in range(low, high + 1, 1 + (high - low) // 11):
         parts += [_rule(_LEFT, y(10.0**power), 3, 0), _label(_LEFT - 3, y(10.0**power), f"$10^{{{power}}}$", "r")]
     parts += [
-        _label(_LEFT + _WIDTH / 2, 5, "CNOT gates" + " (logarithmic)" * is_log),
+        _label(_LEFT + _WIDTH / 2, 5, "CNOT gates (logarithmic)" if is_log else "CNOT gates"),
         _label(0, _BOTTOM + _HEIGHT + 9, "Energy error", "l"),
     ]
     if archive.target_error_ha:

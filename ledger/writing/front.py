@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from ledger.writing.tex import ABSTRACT, GROUP, without_comments
+from ledger.writing.tex import GROUP, environment, without_comments
 
 NO_AUTHORS = "Authors to be named"
 _PLACES, _EMAILS, _NOTES = (
@@ -14,8 +14,9 @@ _PLACES, _EMAILS, _NOTES = (
     ("altaffiliation", "homepage", "thanks"),
 )
 _COMMANDS = "|".join(("title", "author", "date", *_PLACES, *_EMAILS, *_NOTES))
+_ABSTRACT = environment("abstract").pattern
 _FRONT = re.compile(
-    rf"\\({_COMMANDS})\s*(?:\[([^\]\n]*)\])?\s*{GROUP}|{ABSTRACT.pattern}|\\maketitle|\\(?:begin|end)\{{frontmatter\}}",
+    rf"\\({_COMMANDS})\s*(?:\[([^\]\n]*)\])?\s*{GROUP}|{_ABSTRACT}|\\maketitle|\\(?:begin|end)\{{frontmatter\}}",
     re.S,
 )
 #: Each class's commands for an address, an e-mail address and a note. The other classes get footnotes.

@@ -31,20 +31,22 @@ def paper(
 def review(records: Records, header: str, journal: str | None) -> tuple[str, list[str]]:
     """`lit_review_paper.tex`: what each retrieved paper says, by theme if a model has grouped them."""
     material = Material.model_validate(records.values[CONTEXT])
-    topic = records(f"{CONTEXT}/topic")
+    topic = records.traced(f"{CONTEXT}/topic")
     abstract = (
         f"We list what the papers in our library say on the topic ``{topic}''. A search by keyword retrieved "
-        f"{records(f'{CONTEXT}/related/count')} of them. "
+        f"{records.traced(f'{CONTEXT}/related/count')} of them. "
         "Only their abstracts or summaries were read, so this is no systematic review."
     )
     body = []
     for theme, group in groupby(enumerate(material.remarks), lambda pair: pair[1].theme):
         remarks = list(group)
-        body.append(rf"\section{{{records(f'{CONTEXT}/remarks/{remarks[0][0]}/theme') if theme else 'The papers'}}}")
+        body.append(
+            rf"\section{{{records.traced(f'{CONTEXT}/remarks/{remarks[0][0]}/theme') if theme else 'The papers'}}}"
+        )
         sentences = []
         for number, remark in remarks:
-            words, cite = records(f"{CONTEXT}/remarks/{number}/words"), rf"~\cite{{{remark.key}}}"
-            title = rf"\emph{{{records(f'{CONTEXT}/papers/{remark.key}/title')}}}{cite}."
+            words, cite = records.traced(f"{CONTEXT}/remarks/{number}/words"), rf"~\cite{{{remark.key}}}"
+            title = rf"\emph{{{records.traced(f'{CONTEXT}/papers/{remark.key}/title')}}}{cite}."
             quoted = f" {_BY.get(remark.by)}: ``{words}''" if words else ""
             sentences.append(f"{words}{cite}." if remark.by == "model" else title + quoted)
         body += [" ".join(sentences)] if theme else sentences
@@ -62,7 +64,9 @@ def statements(records: Records) -> dict[str, str]:
     if CONTEXT not in records.values:
         return left
     material = Material.model_validate(records.values[CONTEXT])
-    code = f"The simulations were run with the program \\texttt{{ledger}}, version {records(f'{CONTEXT}/version')}."
+    code = (
+        f"The simulations were run with the program \\texttt{{ledger}}, version {records.traced(f'{CONTEXT}/version')}."
+    )
     if material.library in LIBRARIES:
         code += (
             rf" The script \texttt{{{SCRIPT_FILE}}} beside the source rebuilds our best circuit for "
@@ -90,8 +94,8 @@ def _models(records: Records, task: str) -> str:
     if not records.value(f"{CONTEXT}/model"):
         return f"This text was assembled from the records by a program. {_NO_MODEL}"
     return (
-        f"A language model ({records(f'{CONTEXT}/model')}) {task}. It supplied no number and no reference of its own. "
-        f"{_UNCHECKED}"
+        f"A language model ({records.traced(f'{CONTEXT}/model')}) {task}. "
+        f"It supplied no number and no reference of its own. {_UNCHECKED}"
     )
 
 

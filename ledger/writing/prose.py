@@ -1,11 +1,11 @@
 """What a model adds to a draft, and the abstract of one."""
 
 import math
-from collections.abc import Iterator
 
 from pydantic import Field
 
 from ledger.documents.sentences import split_sentences
+from ledger.documents.tex import with_macros
 from ledger.llm import LanguageModel, ReplyError, Shape, as_prompt
 from ledger.records.errors import InputError
 from ledger.records.journal import journal
@@ -13,9 +13,10 @@ from ledger.writing.draft import Draft
 from ledger.writing.masks import RULES, Masks
 from ledger.writing.report import Report
 from ledger.writing.revision import passages
-from ledger.writing.tex import ABSTRACT, plain, without_comments
+from ledger.writing.tex import END, environment, plain, without_comments
 
 _ABSTRACT_WORDS = 200  # where the journal sets no limit
+_LEAST_ABSTRACT_WORDS = 50  # a shorter paragraph under the title is a byline
 
 
 class Prose(Shape):
@@ -58,7 +59,7 @@ def write_prose(model: LanguageModel, masks: Masks, report: Report, outline: str
 def write_abstract(model: LanguageModel | None, masks: Masks, draft: Draft, venue: str | None) -> str:
     """Plain words within the journal's limits: a model's, or else whole sentences of the draft's own."""
     if not model:
-        return _fitted(list(_own_sentences(draft)), venue)
+        return _fitted(*_own_words(draft), venue)
     room, text = model.settings.max_input_characters // 2, []
     for passage in passages(draft.source):
         if (room := room - len(passage.tex)) > 0:
@@ -71,25 +72,38 @@ def write_abstract(model: LanguageModel | None, masks: Masks, draft: Draft, venu
             raise ReplyError("the abstract is empty, or has a number of the model's own")
 
     reply = model.ask(Abstract, task, as_prompt(paper=text, legend=masks.legend()), usable)
-    return _fitted([sentence.text for sentence in split_sentences(plain(masks.fill(reply.abstract)))], venue)
+    return _fitted(_shown(draft, masks.fill(reply.abstract)), math.inf, venue)
 
 
-def _own_sentences(draft: Draft) -> Iterator[str]:
-    """The abstract, or failing that the conclusion, or the opening of each section."""
+def _shown(draft: Draft, tex: str) -> str:
+    """With the draft's own macros, which often hold its numbers and the name of its method."""
+    printed = without_comments(draft.source).partition(END)[0]
+    return plain(with_macros(f"{printed}{END}{tex}", draft.path.name).rpartition(END)[2])
+
+
+def _own_words(draft: Draft) -> tuple[str, float]:
+    """The abstract, or failing that the conclusion or each section's opening; and how many words of it to keep."""
+    if given := environment("abstract").search(without_comments(draft.source)):
+        return _shown(draft, given[1]), math.inf
     document = draft.document
-    if given := ABSTRACT.search(without_comments(draft.source)):
-        yield from (sentence.text for sentence in split_sentences(plain(given[1])))
-        return
-    closing = [section for section in document.sections if section.role == "conclusion"]
-    for section in closing or [section for section in document.sections if section.role != "references"]:
-        yield from (sentence.text for sentence in split_sentences(document.text_of(section))[: None if closing else 2])
+    parts = {section: document.text_of(section) for section in document.sections if section.role != "references"}
+    front = [line for section, words in parts.items() if section.role == "front" for line in words.split("\n")]
+    if len(parts) > 1 and len((untitled := max(front, key=len, default="")).split()) >= _LEAST_ABSTRACT_WORDS:
+        return untitled, math.inf  # as REVTeX prints it
+    closing = [words for section, words in parts.items() if section.role == "conclusion"]
+    openings = [sentence.text for words in parts.values() for sentence in split_sentences(words)[:2]]
+    return " ".join(closing or openings), _ABSTRACT_WORDS
 
 
-def _fitted(sentences: list[str], venue: str | None) -> str:
-    limits = journal(venue).limits
-    most_words, most_characters = limits.get("abstract_words", math.inf), limits.get("abstract_characters", math.inf)
-    while len((abstract := " ".join(sentences)).split()) > most_words or len(abstract) > most_characters:
-        sentences.pop()
-    if not sentences:
+def _fitted(words: str, most_words: float, venue: str | None) -> str:
+    """As many whole sentences as fit. A journal's limit on words replaces the given one."""
+    limits, kept = journal(venue).limits, ""
+    most_words, most_characters = limits.get("abstract_words", most_words), limits.get("abstract_characters", math.inf)
+    for sentence in split_sentences(words):
+        longer = f"{kept} {sentence.text}".strip()
+        if len(longer.split()) > most_words or len(longer) > most_characters:
+            break
+        kept = longer
+    if not kept:
         raise InputError("The draft has no sentence short enough for an abstract.")
-    return abstract
+    return kept

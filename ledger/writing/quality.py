@@ -7,6 +7,7 @@ from typing import Any
 from ledger.records.journal import Measure, journal
 from ledger.records.markdown import escape, table
 from ledger.writing.draft import Draft
+from ledger.writing.tex import without_comments
 
 #: The usual number of words in each part of a full paper, with the headings that name the part.
 RANGES = {
@@ -39,16 +40,13 @@ def draft_quality(draft: Draft, venue: str | None, pages: int | None) -> dict[st
     ]
     main = [size for name, size in words.items() if name not in ("abstract", "limitations", "conclusion") and size]
     imbalance = round(max(main) / min(main), 2) if main else None
-    items = len(
-        re.findall(r"\\item\b", draft.source) if draft.files else re.findall(r"(?m)(?:^|[.:] )[-*•] ", document.text)
-    )
-    bullets = round(min(1, items / max(1, document.text.count("\n\n") + items * (not draft.files))), 2)
+    bullets = _bullet_share(draft)
     abstract = " ".join(document.text_of(section) for section in document.sections if section.role == "abstract")
     style = journal(venue)
     sizes: dict[Measure, int | None] = {
         "abstract_words": len(abstract.split()),
         "abstract_characters": len(abstract),
-        "body_words": words.total() - words["abstract"] - words["method"] * style.methods_last,
+        "body_words": words.total() - words["abstract"] - (words["method"] if style.methods_last else 0),
         "title_words": len(document.title.split()),
         "pages": pages,
     }
@@ -59,17 +57,31 @@ def draft_quality(draft: Draft, venue: str | None, pages: int | None) -> dict[st
     warnings = [
         f"{row['section']} is {str(row['status']).replace('_', ' ')}" for row in sections if row["status"] != "ok"
     ]
-    warnings += ["no section has a usual heading"] * (not sections)
-    warnings += [f"{bullets:.0%} of the paragraphs are list items"] * (bullets > _MOST_BULLETS)
-    warnings += [f"the longest main section is {imbalance} times the shortest"] * ((imbalance or 0) > _MOST_IMBALANCE)
+    if not sections:
+        warnings.append("no section has a usual heading")
+    if bullets > _MOST_BULLETS:
+        warnings.append(f"{bullets:.0%} of the paragraphs are list items")
+    if imbalance and imbalance > _MOST_IMBALANCE:
+        warnings.append(f"the longest main section is {imbalance} times the shortest")
     over = [
         f"{measure.replace('_', ' ')}: {sizes[measure]}, over {venue}'s {limit}"
-        + " (a limit that is not confirmed)" * (measure not in style.confirmed)
+        + ("" if measure in style.confirmed else " (a limit that is not confirmed)")
         for measure, limit in style.limits.items()
         if (sizes[measure] or 0) > limit
     ]
     measures = {"sections": sections, "bullet_share": bullets, "imbalance": imbalance, "warnings": warnings}
     return measures | {"journal": venue, "limits": limits, "over_limits": over}
+
+
+def _bullet_share(draft: Draft) -> float:
+    """Of the paragraphs. In TeX each item is one of them already; elsewhere a list runs on within one."""
+    text = draft.document.text
+    if draft.files:
+        items, paragraphs = len(re.findall(r"\\item\b", without_comments(draft.source))), text.count("\n\n")
+    else:
+        items = len(re.findall(r"(?m)(?:^|[.:] )[-*•] ", text))
+        paragraphs = text.count("\n\n") + items
+    return round(min(1, items / max(1, paragraphs)), 2)
 
 
 def _status(size: int, least: int, most: int) -> str:

@@ -33,6 +33,7 @@ _STANDINGS = {
     "dominated-by-sibling": "dominated by another candidate",
     "not-assessed": "not assessed",
 }
+_SIZES = {"label": "Circuit", "cnots": "CNOTs", "ops": "Gates", "params": "Param."}  # the columns of both tables
 _FRONT_ROWS, _MOST_GATES = 10, 40
 _ROUNDING = 1e-12  # an error below this is the simulator's own
 
@@ -41,7 +42,7 @@ class Report:
     """The title, abstract and sections, as TeX. `records` holds `context`, and an archive or experiments or both."""
 
     def __init__(self, records: Records) -> None:
-        self.r, values = records, records.values
+        self.traced, values = records.traced, records.values
         self.material = Material.model_validate(values[CONTEXT])
         self.archive = Archive.model_validate(values["archive"]) if "archive" in values else Archive(rows=[])
         self.novelty = Novelty.model_validate(values["novelty"]) if "novelty" in values else None
@@ -51,7 +52,7 @@ class Report:
         self.reaching = sorted(filter(None, cheapest.values()), key=lambda row: (row.cnots, row.energy_error_ha))
         self.best = next((row for row in self.reaching if row.is_candidate), None)
         self.rival = next((row for row in self.reaching if not row.is_candidate), None)
-        self.unit = r"\,Ha" if self.material.unit == "Ha" else ""
+        self.unit, self.in_unit = (r"\,Ha", " (Ha)") if self.material.unit == "Ha" else ("", "")
 
     def title(self) -> str:
         """The topic, and the system that was studied."""
@@ -79,7 +80,7 @@ class Report:
 
     def say(self, field: str) -> str:
         """Words of the material."""
-        return self.r(f"{CONTEXT}/{field}")
+        return self.traced(f"{CONTEXT}/{field}")
 
     def _key(self, row: Row) -> str:
         step = f"label={row.label}" if re.fullmatch(r"[\w-]+", row.label, re.A) else self.archive.rows.index(row)
@@ -90,17 +91,17 @@ class Report:
             return "--"
         if field == "energy_error_ha" and abs(row.energy_error_ha or 0) < _ROUNDING:
             return "rounding"
-        return self.r(f"{self._key(row)}/{field}" + ":fixed" * (field == "energy_ha"))
+        return self.traced(f"{self._key(row)}/{field}{':fixed' if field == 'energy_ha' else ''}")
 
     def _cite(self, method: str) -> str:
         papers = self.material.papers.items()
         return "".join(rf"~\cite{{{key}}}" for key, paper in papers if paper.id == METHOD_PAPERS.get(method))
 
     def _target(self) -> str:
-        return self.r("archive/target_error_ha") + self.unit
+        return self.traced("archive/target_error_ha") + self.unit
 
     def _cnots(self, row: Row) -> str:
-        return f"{self._of(row, 'cnots')} CNOT" + "s" * (row.cnots != 1)
+        return f"{self._of(row, 'cnots')} {'CNOT' if row.cnots == 1 else 'CNOTs'}"
 
     def _headline(self) -> str:
         best, rival = self.best, self.rival
@@ -120,7 +121,7 @@ class Report:
     def _tally(self) -> str:
         counts = self.material.verdicts
         parts = [
-            f"{self.r(f'{CONTEXT}/verdicts/{name}')} {'was' if number == 1 else 'were'} {name}"
+            f"{self.traced(f'{CONTEXT}/verdicts/{name}')} {'was' if number == 1 else 'were'} {name}"
             for name, number in counts.items()
         ]
         subject = "on how the baselines rank" if self.material.weighings else "in small classical simulations"
@@ -147,12 +148,12 @@ class Report:
             if model in _FORMULAS and self.material.description:
                 system = (
                     f"We study\n\\begin{{equation}}\n{_FORMULAS[model]}\n\\end{{equation}}\non an open chain of "
-                    f"{self.r('archive/qubits')} qubits, where $X$, $Y$ and $Z$ are Pauli matrices "
+                    f"{self.traced('archive/qubits')} qubits, where $X$, $Y$ and $Z$ are Pauli matrices "
                     r"and $\langle i,j\rangle$ runs over neighbours. "
                     "Energies are in units of the coupling."
                 )
             if self.archive.e_exact_ha is not None:
-                system += f" The exact ground-state energy is {self.r('archive/e_exact_ha:fixed')}{self.unit}."
+                system += f" The exact ground-state energy is {self.traced('archive/e_exact_ha:fixed')}{self.unit}."
             if self.archive.target_error_ha:
                 system += f" A circuit meets the target if its energy is within {self._target()} of that."
             yield system
@@ -160,13 +161,12 @@ class Report:
             methods = dict.fromkeys(row.method for row in self.rows if row.method and not row.is_candidate)
             names = [method_name(method, in_sentence=True) + self._cite(method) for method in methods]
             text = f"The baselines are: {listed(names)}." if names else "The archive names no baseline."
-            text += " The number in a baseline's label counts its layers or generators." * bool(
-                self.archive.evaluations
-            )
+            if self.archive.evaluations:
+                text += " The number in a baseline's label counts its layers or generators."
             if self.archive.budget and self.archive.seed is not None:
                 text += (
-                    f" The search and each baseline were allowed {self.r('archive/budget')} evaluations of the energy "
-                    f"with its gradient, and the random seed was {self.r('archive/seed')}."
+                    f" The search and each baseline were allowed {self.traced('archive/budget')} evaluations of "
+                    f"the energy with its gradient, and the random seed was {self.traced('archive/seed')}."
                 )
             yield text
         if methods := {tested.method: id for id, tested in self.material.experiments.items()}:
@@ -185,20 +185,21 @@ class Report:
             or min((r for r in self.rows if (r.method or r.source) == method), key=lambda r: r.energy_error_ha or 0)
             for method in methods
         ]
-        fields, unit = ("label", "cnots", "ops", "params"), " (Ha)" * bool(self.unit)
-        header = ["Circuit", "CNOTs", "Gates", "Param."]
+        caption = (
+            "For each method, its circuit with the fewest CNOTs that meets the target, or else its most accurate one."
+        )
+        if any(abs(row.energy_error_ha or 0) < _ROUNDING for row in self.rows):
+            caption += " An error given as ``rounding'' is too small to tell from the simulator's own."
         yield rf"Table~\ref{{tab:methods}} and Fig.~\ref{{fig:front}} compare the methods. {self._headline()}"
         yield table(
             "tab:methods",
-            "For each method, its circuit with the fewest CNOTs that meets the target, or else its most accurate one."
-            + " An error given as ``rounding'' is too small to tell from the simulator's own."
-            * any(abs(row.energy_error_ha or 0) < _ROUNDING for row in self.rows),
+            caption,
             "llrrrrc",
-            ["Method", *header, f"Error{unit}", "Target"],
+            ["Method", *_SIZES.values(), f"Error{self.in_unit}", "Target"],
             [
                 [
                     method_name(method),
-                    *(self._of(row, field) for field in (*fields, "energy_error_ha")),
+                    *(self._of(row, field) for field in (*_SIZES, "energy_error_ha")),
                     "met" if row in self.reaching else "missed" if self.archive.target_error_ha else "--",
                 ]
                 for method, row in zip(methods, chosen, strict=True)
@@ -206,8 +207,8 @@ class Report:
         )
         yield (
             f"\\begin{{figure*}}[tp]\\centering\n{picture(self.archive)}\n"
-            rf"\caption{{The lowest energy error{unit} that each method reached with at most a given number of CNOTs. "
-            r"Markers are trained circuits; one on the bottom edge lies at or below it.}\label{fig:front}"
+            rf"\caption{{The lowest energy error{self.in_unit} that each method reached with at most a given number of "
+            r"CNOTs. Markers are trained circuits; one on the bottom edge lies at or below it.}\label{fig:front}"
             "\n\\end{figure*}"
         )
         if self.best and (gates := self._gates(self.best)):
@@ -216,10 +217,15 @@ class Report:
                 "in the state of positive $Z$. An angle is that of the Bloch vector's turn, in radians, and a CNOT "
                 f"names its control first.\n\\begin{{flushleft}}\n{gates}.\n\\end{{flushleft}}"
             )
+        yield from self._front()
+
+    def _front(self) -> Iterator[str]:
+        """The candidates that lower the error by a hundredth or more, as CNOTs are added."""
         standing = {verdict.label: verdict.verdict for verdict in self.novelty.verdicts} if self.novelty else {}
         front: list[Row] = []
         for row in sorted((r for r in self.rows if r.is_candidate), key=lambda r: (r.cnots, r.energy_error_ha)):
-            front += [row] * (not front or (row.energy_error_ha or 0) < 0.99 * (front[-1].energy_error_ha or 0))
+            if not front or (row.energy_error_ha or 0) < 0.99 * (front[-1].energy_error_ha or 0):
+                front.append(row)
         if not front:
             return
         last = next((at for at, row in enumerate(front) if row.cnots == (self.best and self.best.cnots)), len(front))
@@ -233,10 +239,10 @@ class Report:
             "The most accurate circuit found at each number of CNOTs, near the target. The standing is over energy, "
             "parameters, gates and CNOTs together.",
             "lrrrrrl",
-            [*header, f"Energy{unit}", f"Error{unit}", "Standing"],
+            [*_SIZES.values(), f"Energy{self.in_unit}", f"Error{self.in_unit}", "Standing"],
             [
                 [
-                    *(self._of(row, field) for field in (*fields, "energy_ha", "energy_error_ha")),
+                    *(self._of(row, field) for field in (*_SIZES, "energy_ha", "energy_error_ha")),
                     _STANDINGS[standing.get(row.label, "not-assessed")].removeprefix("a ").partition(" by ")[0],
                 ]
                 for row in front
@@ -250,25 +256,25 @@ class Report:
         shown, base = [], self._key(row)
         for at, gate in enumerate(row.circuit):
             key = f"{base}/circuit/{at}"
-            qubits = ",".join(self.r(f"{key}/qubits/{n}") for n in range(len(gate["qubits"])))
-            terms = [self.r(f"{key}/angle:fixed")] if "angle" in gate else []
+            qubits = ",".join(self.traced(f"{key}/qubits/{n}") for n in range(len(gate["qubits"])))
+            terms = [self.traced(f"{key}/angle:fixed")] if "angle" in gate else []
             if gate.get("param") is not None:
-                scale = self.r(f"{key}/scale") + r"$\times$" if "scale" in gate else ""
-                terms.append(scale + self.r(f"{base}/parameters/{gate['param']}:fixed"))
-            name = "CNOT" if gate["gate"] == "cx" else rf"\MakeUppercase{{{self.r(f'{key}/gate')}}}"
-            shown.append(rf"{name}\textsubscript{{{qubits}}}" + f"({' plus '.join(terms)})" * bool(terms))
+                scale = self.traced(f"{key}/scale") + r"$\times$" if "scale" in gate else ""
+                terms.append(scale + self.traced(f"{base}/parameters/{gate['param']}:fixed"))
+            name = "CNOT" if gate["gate"] == "cx" else rf"\MakeUppercase{{{self.traced(f'{key}/gate')}}}"
+            shown.append(rf"{name}\textsubscript{{{qubits}}}" + (f"({' plus '.join(terms)})" if terms else ""))
         return ",\n".join(shown)
 
     def _novelty(self) -> str:
         if not (self.novelty and self.novelty.verdicts):
             return "Their novelty was not audited."
         counts = [
-            f"{_STANDINGS[name]} ({self.r(f'novelty/verdicts/verdict={name}/count')})"
+            f"{_STANDINGS[name]} ({self.traced(f'novelty/verdicts/verdict={name}/count')})"
             for name in Counter(verdict.verdict for verdict in self.novelty.verdicts)
         ]
         return (
             "One circuit dominates another if it is no worse in energy, parameters, gates and CNOTs, and better in at "
-            f"least one. The archive's {self.r('novelty/verdicts/count')} candidates stand as follows: "
+            f"least one. The archive's {self.traced('novelty/verdicts/count')} candidates stand as follows: "
             f"{listed(counts)}. A trade-off is a circuit that no rival dominates and that does not dominate them all."
         )
 
@@ -280,19 +286,20 @@ class Report:
             words = [self.say(f"experiments/{id}/{field}") for field in ("candidate", "baseline", "problem", "metric")]
             cells = ["--"] * 3
             if comparison := verdict.comparison:
-                fixed = ":fixed" * (comparison.metric == "energy")
-                ends = [self.r(f"{id}/comparison/interval/{end}") for end in (0, 1) if comparison.interval]
-                cells = [self.r(f"{id}/comparison/{side}{fixed}") for side in ("candidate", "baseline")]
+                fixed = ":fixed" if comparison.metric == "energy" else ""
+                ends = [self.traced(f"{id}/comparison/interval/{end}") for end in (0, 1) if comparison.interval]
+                cells = [self.traced(f"{id}/comparison/{side}{fixed}") for side in ("candidate", "baseline")]
                 cells.append(r"\newline to ".join(ends) or "no spread")
             description = (
                 rf"\raggedright {self.material.experiments[id].predict.capitalize()} {words[3]} for A ({words[0]}) "
-                f"than for B ({words[1]}); {words[2]}; {self.r(f'{id}.result/seeds/count')} seeds"
+                f"than for B ({words[1]}); {words[2]}; {self.traced(f'{id}.result/seeds/count')} seeds"
             )
             unverified = "" if verdict.verified or not comparison else ", unverified"
             rows.append([rf"\addlinespace{self._letter(id)}", description, *cells, verdict.verdict + unverified])
         scope = " They compare baselines with each other, and do not test the circuits that we found."
+        scope = scope if self.material.weighings else ""
         yield (
-            rf"Table~\ref{{tab:experiments}} lists the registered experiments.{scope * bool(self.material.weighings)} "
+            rf"Table~\ref{{tab:experiments}} lists the registered experiments.{scope} "
             + " ".join([self._tally(), *(self.say(f"weighings/{n}") for n in range(len(self.material.weighings)))])
         )
         yield table(
@@ -314,7 +321,8 @@ class Report:
             sentences = []
             if self.novelty and self.novelty.unbeaten:
                 names = [self._of(row, "label") for row in unbeaten[:12]]
-                names += ["others in the novelty audit"] * (len(names) < len(self.novelty.unbeaten))
+                if len(names) < len(self.novelty.unbeaten):
+                    names.append("others in the novelty audit")
                 sentences.append(f"None of our circuits dominates these known results: {listed(names)}.")
             if self.best and self.rival:
                 costs = {"params": "parameters", "ops": "gates"}
@@ -338,7 +346,7 @@ class Report:
             yield " ".join(
                 f"The registered experiments measure {self.say(f'experiments/{id}/limits')}" for id in limits.values()
             ) + "".join(
-                f" On experiment {self._letter(id)}: {self.r(f'{id}/cautions/{number}')}"
+                f" On experiment {self._letter(id)}: {self.traced(f'{id}/cautions/{number}')}"
                 for id, verdict in self.verdicts.items()
                 for number in range(len(verdict.cautions))
             )

@@ -8,6 +8,7 @@ from typing import Literal
 
 from pydantic import Field
 
+from ledger.documents.document import Section
 from ledger.llm import LanguageModel, ReplyError, Shape, as_prompt
 from ledger.records.markdown import escape, join_blocks
 from ledger.writing.masks import RULES, Masks
@@ -80,7 +81,7 @@ class Roadmap(Shape):
 
 
 def passages(source: str) -> list[Passage]:
-    """The paragraphs that are printed, but for those in tables, figures, equations and the like."""
+    """The paragraphs that are printed, but for those in tables, figures, equations, the references and the like."""
     printed = _HIDDEN.sub(lambda match: re.sub(".", "%", match[0]), without_comments(source)).partition(END)[0]
     opening = re.search(f"{re.escape(BEGIN)}.*", printed)
     at, depth, section, spans = opening.end() if opening else 0, 0, "Abstract", list[tuple[int, int, str]]()
@@ -94,7 +95,9 @@ def passages(source: str) -> list[Passage]:
         depth = max(0, depth + marks.count("begin") - marks.count("end"))
         at += len(line) + 1
     found = (Passage(a, b, re.sub(r"(?<!\\)%+$\n?", "", printed[a:b], flags=re.M), title) for a, b, title in spans)
-    return [passage for passage in found if _is_whole(passage.tex)]
+    return [
+        passage for passage in found if _is_whole(passage.tex) and Section(passage.section, 0, 0).role != "references"
+    ]
 
 
 def _is_whole(tex: str) -> bool:

@@ -15,7 +15,6 @@ GROUP = r"\{(" + r"(?:[^{}\\]|\\.|\{" * 4 + r"(?:[^{}\\]|\\.)*+" + r"\})*+" * 4 
 OPTION = r"(?:\[[^\]\n]*\])"
 RESULT = re.compile(rf"\\result\{{([^{{}}]*)\}}{GROUP}", re.S)
 CITE = re.compile(rf"\\[a-zA-Z]*cite[a-z]*\*?{OPTION}*\s*\{{([^{{}}]*)\}}")
-ABSTRACT = re.compile(r"\\begin\{abstract\}(.*?)\\end\{abstract\}", re.S)
 BEGIN, END = r"\begin{document}", r"\end{document}"
 _COMMENT = re.compile(r"\\(?:url|href)\{[^{}\s]*\}|\\[\\%]|(%.*)")
 
@@ -44,6 +43,11 @@ _SPELT = {
     '"': r"{\textquotedbl}",
     "−": r"{\ensuremath{-}}",
 }
+
+
+def environment(name: str) -> re.Pattern[str]:
+    """It captures what is inside. A second opening ends the search, so that unclosed ones take no quadratic time."""
+    return re.compile(rf"\\begin\{{{name}\}}((?:(?!\\(?:begin|end)\{{{name}\}}).)*+)\\end\{{{name}\}}", re.S)
 
 
 def text(words: str) -> str:

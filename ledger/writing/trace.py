@@ -64,7 +64,7 @@ class Records:
             return f"${value:.{max(1, 2 - int(power))}f}$"
         return rf"${digits}\times10^{{{int(power)}}}$"
 
-    def __call__(self, key: str) -> str:
+    def traced(self, key: str) -> str:
         """A value for the draft. Only words without digits go without their key."""
         shown = self.shown(key)
         return rf"\result{{{key}}}{{{shown}}}" if re.search(r"\d", shown) else shown

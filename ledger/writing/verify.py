@@ -19,19 +19,19 @@ from ledger.records.paper import Paper
 from ledger.writing.draft import Draft
 from ledger.writing.figure import picture
 from ledger.writing.references import BIBITEM, cited_keys, entry
-from ledger.writing.tex import CITE, GROUP, OPTION, RESULT, plain, without_comments
+from ledger.writing.tex import CITE, GROUP, OPTION, RESULT, environment, plain, without_comments
 from ledger.writing.trace import CONTEXT, DEFINITIONS, SOURCE, Records
 
 Severity = Literal["WARN", "REJECT"]
 
-_PICTURE = re.compile(r"\\begin\{picture\}.*?\\end\{picture\}", re.S)
+_PICTURE = environment("picture")
 _GIVEN = re.compile(rf"\\given{GROUP}", re.S)
 #: TeX whose digits are not shown as numbers.
 _SILENT = re.compile(
     rf"{CITE.pattern}|\\(?:[a-zA-Z]*ref|url|doi|pacs|set(?:length|counter)\{{[^{{}}]*\}})\*?\{{[^{{}}]*\}}"
-    rf"|\\begin\{{thebibliography\}}.*?\\end\{{thebibliography\}}|\\begin\{{(?:minipage|subfigure)\}}{OPTION}?{GROUP}"
+    rf"|{environment('thebibliography').pattern}|\\begin\{{(?:minipage|subfigure)\}}{OPTION}?{GROUP}"
     r"|(?<=[A-Za-z}])[_^]\{[^{}.]*\}"
-    r"|[-\d.]+ ?(?:pt|em|ex|\\(?:text|line|column)width)\b|\\cmidrule(?:\(\w*\))?\{[^{}]*\}",
+    r"|(?<![-\d.])[-\d.]++ ?(?:pt|em|ex|\\(?:text|line|column)width)\b|\\cmidrule(?:\(\w*\))?\{[^{}]*\}",
     re.S,
 )
 #: Digits within a name (H2O, STO-3G), an index or an exponent are no number of their own.
@@ -212,6 +212,7 @@ def _is_recorded(match: re.Match[str], pool: Sequence[float]) -> bool:
 
 def _is_result(document: Document, offset: int) -> bool:
     section = next(section for section in document.sections if offset < section.end)
-    line = document.text[document.text.rfind("\n", 0, offset) + 1 :].partition("\n")[0]
+    text = document.text
+    line = text[text.rfind("\n", 0, offset) + 1 : text.find("\n", offset) + 1 or None]
     is_setting = section.role == "background" or _NOT_RESULTS.search(section.title)
     return " | " in line or not (is_setting or (section.role == "front" and document.sections[1:]))

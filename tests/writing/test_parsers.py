@@ -18,7 +18,7 @@ from ledger.writing.revision import passages, roadmap
 from ledger.writing.tex import plain, text, without_comments
 from ledger.writing.trace import Records, named_records
 from ledger.writing.typeset import _report
-from ledger.writing.verify import verify
+from ledger.writing.verify import _PICTURE, _SILENT, verify
 from tests.fuzzing import damaged, fuzz
 from tests.writing.script import OWN, REVTEX
 
@@ -129,7 +129,7 @@ def test_references_are_read_as_they_were_written(tmp_path_factory, entries):
 @given(st.floats(-1e12, 1e12).filter(lambda value: not 0 < abs(value) < 1e-90), st.booleans())
 def test_a_number_as_it_is_shown_verifies_with_and_without_its_key(tmp_path_factory, value, is_traced):
     records, file = Records({"r": {"x": value}}, {}), tmp_path_factory.getbasetemp() / "shown.tex"
-    body = [r"\section{Results}", f"It is {records('r/x') if is_traced else records.shown('r/x')} here."]
+    body = [r"\section{Results}", f"It is {records.traced('r/x') if is_traced else records.shown('r/x')} here."]
     file.write_text(article("T", "", body, HEADER * is_traced))
     assert verify(read_draft(file), records).verdict == "PASS"
     assert verify(read_draft(file), Records({"r": {"x": abs(value) * 1.1 + 1}}, {})).verdict == "REJECT"
@@ -150,6 +150,14 @@ def test_inputs_are_put_in_place_as_tex_reads_them(tmp_path):
     assert "\\begin{equation}\nx\n\\end{equation}" in source and "A y\n B" in source and "Notes" not in source
 
 
+@pytest.mark.parametrize("piece", ["1.", "-", r"\(", r"\[", r"\begin{abstract}", r"\begin{picture}"])
+def test_a_long_run_of_one_thing_takes_no_quadratic_time(piece):
+    """Each would take minutes."""
+    source = piece * 60_000
+    assert take_front(source) == (source, []) and Masks().mask(source)
+    assert not _SILENT.search(source) and not _PICTURE.search(source)
+
+
 def test_only_what_is_printed_is_a_passage():
     found = " ".join(passage.tex for passage in passages(REVTEX))
     assert "a%20b}, with" in found and "really" not in found and "ourselves" not in found
@@ -157,7 +165,13 @@ def test_only_what_is_printed_is_a_passage():
 
 def test_an_abstract_is_the_one_that_is_printed(tmp_path):
     (file := tmp_path / "a.tex").write_text(REVTEX)
-    assert write_abstract(None, Masks(), read_draft(file), None).startswith("Our ansätze save")
+    assert write_abstract(None, Masks(), read_draft(file), None).startswith("Our ansätze save 40% of the gates. They")
+
+
+@pytest.mark.parametrize(("front", "expected"), [("We open. " * 30, "We open. " * 30), ("Ada", "We close. " * 100)])
+def test_without_a_heading_the_abstract_is_under_the_title_or_else_cut_from_the_conclusion(tmp_path, front, expected):
+    (file := tmp_path / "a.md").write_text(f"A title\n\n{front}\n\n## Conclusion\n\n{'We close. ' * 300}")
+    assert write_abstract(None, Masks(), read_draft(file), None) == expected.strip()
 
 
 @pytest.mark.parametrize("name", ["a.bbl", "own.sty", "figures/new/plot.pdf"])

@@ -21,8 +21,9 @@ def related_work(chain: Chain) -> list[Related]:
     """The papers nearest to the manuscript's opening and to `--topic`."""
     if not chain.root:
         return []
-    document, topic = chain.text, f"{chain.options.topic or ''} " * 5
-    hits = nearest(chain.root, f"{topic}{f'{document.title} ' * 3}{document.text[:6000]}", LIMIT, chain.paper)
+    document = chain.text
+    words = [*[chain.options.topic or ""] * 5, *[document.title] * 3, document.text[:6000]]  # repeated to weigh more
+    hits = nearest(chain.root, " ".join(words), LIMIT, chain.paper)
     letters = slugify(document.text, len(document.text)).replace("-", "")
     return [
         Related(
@@ -54,7 +55,9 @@ def prior_art(chain: Chain, patent: Patent) -> list[Related]:
             for hit in _strong(
                 index.similar(query, 5, Filters(kinds=("paper",), before=day.isoformat() if day else None))
             ):
-                known = found.get(hit.id) or Related(id=hit.id, title=hit.title, date=_day(hit), earlier=day and True)
+                known = found.get(hit.id) or Related(
+                    id=hit.id, title=hit.title, date=_day(hit), earlier=True if day else None
+                )
                 found[hit.id] = known.model_copy(update={"claims": [*known.claims, claim.number]})
     return list(found.values())
 
