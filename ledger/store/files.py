@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from ledger.records.base import Record
-from ledger.records.errors import LedgerError
+from ledger.records.errors import InputError, LedgerError
 from ledger.records.parse import InvalidFileError
 from ledger.records.serial import Content, to_bytes
-from ledger.store.layout import require_inside
+from ledger.store.layout import DEVICE, require_inside
 from ledger.store.schemas import schema_problems
 
 #: Content by relative POSIX path. None deletes the file.
@@ -22,6 +22,8 @@ def encode(root: Path, files: Files) -> dict[str, bytes | None]:
         require_inside(root, folder)
     encoded: dict[str, bytes | None] = {}
     for path, content in files.items():
+        if content is not None and DEVICE.match(path.rpartition("/")[2]):
+            raise InputError(f"{path}: Windows reserves this file name. Choose another name.")
         encoded[path] = data = None if content is None else to_bytes(content)
         if (
             data

@@ -11,7 +11,8 @@ from ledger.records.ids import SLUG_PATTERN, paper_id
 SETTINGS = "ledger.toml"
 CACHE = ".ledger"
 PRIVATE = "private"
-_RESERVED = re.compile(r"\.|(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)")  # hidden files, and the devices of Windows
+#: Windows keeps these file names for devices, and cannot check out a repository that has one.
+DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 
 
 def find_root(start: Path) -> Path | None:
@@ -60,7 +61,9 @@ def paper_stem(paper: str) -> str:
     if paper.startswith("doi:"):
         prefix, _, suffix = paper[4:].partition("/")
         name = quote(suffix, safe="")
-        return f"{prefix}/%{ord(name[0]):02X}{name[1:]}" if _RESERVED.match(name) else f"{prefix}/{name}"
+        if name.startswith(".") or DEVICE.match(name):
+            name = f"%{ord(name[0]):02X}{name[1:]}"
+        return f"{prefix}/{name}"
     archive, _, number = paper.rpartition("/")
     return f"{number[:4]}/{archive}_{number}" if archive else f"{number[:4]}/{number}"
 

@@ -105,3 +105,8 @@ def test_writers_take_turns(root):
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(lambda n: save(root, {f"{n}.txt": "x"}), range(8)))
     assert (len(log(root, agent="scout")), uncommitted(root)) == (8, set())
+
+
+def test_a_name_that_windows_cannot_check_out_is_refused(root):
+    with pytest.raises(LedgerError, match="Windows reserves"):
+        commit(root, {"ideas/a/hypotheses/con.yaml": ""}, "Save", run="r", stage="s", agent="a")
