@@ -1,9 +1,15 @@
+from types import SimpleNamespace
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from ledger.literature.cards import code_links, make_card
+from ledger.literature.model_cards import CardReading, read_abstract
 from ledger.literature.sources.harvest import harvest_file
 from ledger.records.paper import Paper
 from ledger.records.settings import Settings
+from tests.fuzzing import damaged
 
 BACKGROUND = "Earlier ansätze have been shown to reduce errors by 10%."
 CONTRIBUTION = "Here we propose a layered ansatz for the variational quantum eigensolver."
@@ -38,6 +44,16 @@ def test_a_card_quotes_the_papers_own_result_and_not_background_or_outlook():
 )
 def test_recommended_action(fields, action):
     assert card(**fields).recommended_action == action
+
+
+@given(damaged(b"a decoder that\nbeats matching") | st.sampled_from([b" " * 20, b'"' * 20, b"." * 20]))
+def test_fuzz_a_models_quotations_are_whole_sentences_or_dropped(data):
+    first, second, words = "We give a decoder that beats matching.", "It is fast.", data.decode(errors="replace")
+    card = make_card(Paper(id="2510.00001", title="One", abstract=f"{first} {second}"), Settings())
+    remark = {"about": "summary", "text": "Ours.", "quote": words}
+    reading = CardReading(contribution=first, claims=[words], methods=[words], benchmarks=[], remarks=[remark])
+    richer, _ = read_abstract(SimpleNamespace(ask=lambda *_: reading, label="ex"), card, [])
+    assert {quote.text for quote in (*richer.claims, *(each.quote for each in richer.remarks))} <= {first}
 
 
 def test_a_symbol_is_a_molecule_only_in_chemistry():

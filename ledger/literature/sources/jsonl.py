@@ -32,7 +32,7 @@ class _Row(BaseModel):
     date_kind: str | None = None
     published: str | None = None
     updated: str | None = None
-    year: int | None = None
+    year: int | None = Field(None, ge=0, le=2999)
     version: Annotated[int | None, BeforeValidator(_version)] = None
     announce_type: Announcement | Literal[""] | None = None
     comment: str | None = Field(None, validation_alias=AliasChoices("comment", "comments"))

@@ -9,6 +9,7 @@ from typing import Any, get_args
 from ledger.literature.sources.client import Client, ServiceError, TransientError
 from ledger.literature.sources.entries import Announced, Skipped
 from ledger.literature.sources.fields import current_categories, day_of, describe
+from ledger.literature.sources.markup import parse_xml
 from ledger.records.listing import Announcement
 
 LIMIT = 2000
@@ -28,8 +29,12 @@ def read_feed(data: bytes) -> Feed:
     """Raises TransientError for a damaged feed, and ServiceError for the one sent for an unknown category."""
     import feedparser
 
-    # A stream, since bytes may be taken for a file name. Uncleaned, since `a<b` in an abstract is no HTML tag.
-    parsed = feedparser.parse(io.BytesIO(data.lstrip()), sanitize_html=False, resolve_relative_uris=False)
+    parse_xml(data, "rss", "feed")  # feedparser would go on to guess at broken XML, and expand entities
+    try:
+        # A stream, since bytes may be taken for a file name. Uncleaned, since `a<b` in an abstract is no HTML tag.
+        parsed = feedparser.parse(io.BytesIO(data.lstrip()), sanitize_html=False, resolve_relative_uris=False)
+    except ValueError as error:  # as for white space in a namespace
+        raise TransientError(f"the feed is garbled ({error})", 200) from error
     if parsed.bozo or not parsed.get("version"):
         raise TransientError(f"the feed is cut short or is no feed ({parsed.get('bozo_exception', 'no items')})", 200)
     about = dict(parsed.feed)

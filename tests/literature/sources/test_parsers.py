@@ -13,7 +13,7 @@ from ledger.literature.bibtex import to_bibtex
 from ledger.literature.cards import make_card
 from ledger.literature.integrity import references
 from ledger.literature.rank import rank_papers
-from ledger.literature.sources import api, client, crossref, oai, works
+from ledger.literature.sources import api, client, crossref, oai, rss, works
 from ledger.literature.sources.bibliography import read_bibliography
 from ledger.literature.sources.entries import Skipped, Wanted
 from ledger.literature.sources.fields import describe, find_id
@@ -72,6 +72,10 @@ def use(papers):
     assert not any(isinstance(entry, Skipped) for entry in read_bibliography(to_bibtex(papers), "out.bib"))
 
 
+def papers_of(entries):
+    return [entry.paper for entry in entries if not isinstance(entry, Skipped)]
+
+
 def answering(body):
     """A client whose every request gets this body."""
     return SimpleNamespace(settings=SourceSettings(), service="Ex", get=lambda url, params=None, read=bytes: read(body))
@@ -89,20 +93,19 @@ def test_fuzz_files_of_papers(tmp_path, name):
         (lambda service: works.search_crossref(service, "one"), json.dumps({"message": {"items": [WORK]}})),
         (lambda service: works.search_openalex(service, "one"), json.dumps({"results": [ALEX]})),
         (lambda service: api.search_words(service, "qubit", 5), FILES["api.xml"]),
-        (
-            lambda service: [
-                entry.paper
-                for entry in next(oai.list_records(service, "quant-ph", MONDAY)).entries
-                if not isinstance(entry, Skipped)
-            ],
-            FILES["oai.xml"],
-        ),
+        (lambda service: papers_of(next(oai.list_records(service, "quant-ph", MONDAY)).entries), FILES["oai.xml"]),
+        (lambda service: papers_of(rss.fetch_feed(service)), FILES["day.rss"]),
     ],
-    ids=["Crossref", "Crossref search", "OpenAlex", "arXiv search", "OAI-PMH"],
+    ids=["Crossref", "Crossref search", "OpenAlex", "arXiv search", "OAI-PMH", "RSS"],
 )
 def test_fuzz_answers_of_services(tmp_path, ask, sample):
     assert len(ask(answering(sample.encode()))) == 1
     fuzz(lambda path: use(ask(answering(path.read_bytes()))), tmp_path / "answer", sample)
+
+
+def test_white_space_in_a_namespace_is_no_crash():
+    with pytest.raises(LedgerError, match="garbled"):
+        rss.read_feed(FILES["day.rss"].replace("purl.org", "purl\u2028org").encode())
 
 
 @given(damaged(BIB.encode()), damaged(b"A. Example, J. Ex. 1 (2020) (doi:10.1000/x), arXiv:2510.00001"))
@@ -210,7 +213,7 @@ def test_a_repetitive_field_is_read_quickly(unit):
         describe("2510.00001", "One", authors=text, journal_ref=text),
         crossref.read_work(WORK | {"abstract": text}),
     ]
-    use([entry.paper for entry in entries if not isinstance(entry, Skipped)][:1])
+    use(papers_of(entries)[:1])
     find_id(text)
     assert time.process_time() - start < 5
 
