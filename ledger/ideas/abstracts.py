@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 
 from ledger.documents.sentences import split_sentences
 
+MAX_TEXT = 10_000  # characters read of a title or an abstract. arXiv allows a fifth of that.
+
 _OWN_WORK = re.compile(
     r"\b(we|our|here|this (\w+ )?(work|paper|study|article|letter|thesis|manuscript|note|research|report|contribution)"
     r"|(is|are) (proposed|presented|introduced|developed|investigated|studied))\b"
@@ -57,6 +59,7 @@ def alone(text: str) -> Reading:
 
 def reading_of(title: str, abstract: str) -> Reading:
     """The authors' work starts at the first sentence that speaks of it, and leaves out a closing outlook."""
+    title, abstract = title[:MAX_TEXT], abstract[:MAX_TEXT]
     sentences = [(sentence.text, plain(sentence.text)) for sentence in split_sentences(abstract)]
     start = next((index for index, (_, text) in enumerate(sentences) if _OWN_WORK.search(text)), 0)
     own = sentences[start if start < len(sentences) - 1 or start < 3 else 1 :]  # a closing "this work" starts nothing

@@ -1,6 +1,7 @@
 """What can be wrong with an idea beyond the shape of its files."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from ledger.experiments.read import Experiment
@@ -21,8 +22,12 @@ from ledger.store.read import has_paper, read_card
 def _was_quoted(root: Path, paper: str, quote: str) -> bool:
     """Whether an earlier version of the card had the words. Without history, that cannot be denied."""
     path = card_path(paper)
-    versions = (git_or_none(root, "show", f"{commit.commit}:{path}") for commit in log(root, paths=[path]))
-    return is_shallow(root) or any(has_words(parse_json(text, Card, path).abstract, quote) for text in versions if text)
+    for commit in log(root, paths=[path]):
+        with suppress(InputError):  # deleted or broken at that commit
+            card = parse_json(git_or_none(root, "show", f"{commit.commit}:{path}") or "", Card, path)
+            if has_words(card.abstract, quote):
+                return True
+    return is_shallow(root)
 
 
 def _citation_problems(root: Path, view: IdeaView) -> Iterator[str]:
@@ -48,7 +53,7 @@ def _decision_problems(view: IdeaView) -> Iterator[Problem]:
         try:
             previous, thresholds = by_run.get(decision.follows or ""), Thresholds(**decision.thresholds)
             again = decide(decision.run_id, names, decision.evidence, previous, thresholds)
-        except (TypeError, ValueError) as error:
+        except (InputError, TypeError, ValueError) as error:
             yield Problem(path=path, problem=f"cannot be recomputed: {error}")
             continue
         if wrong := [key for key, value in again if key != "next_test" and value != getattr(decision, key)]:

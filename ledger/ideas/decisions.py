@@ -24,6 +24,7 @@ from ledger.reasoning import (
 )
 from ledger.records.audit import Audit
 from ledger.records.decision import Counted, Decision, Event, Standing
+from ledger.records.errors import InputError
 from ledger.records.settings.experiments import ExperimentSettings
 
 
@@ -34,8 +35,11 @@ def _evidence(pieces: Sequence[Counted]) -> tuple[Evidence, ...]:
 
 
 def _weighing(decision: Decision) -> Weighing:
-    branches = tuple(Branch(s.id, BranchMetrics(**s.metrics), BranchState(s.state)) for s in decision.hypotheses)
-    return Weighing(branches, _evidence(decision.evidence), decision.leader, decision.collapsed, decision.reason)
+    try:
+        branches = tuple(Branch(s.id, BranchMetrics(**s.metrics), BranchState(s.state)) for s in decision.hypotheses)
+        return Weighing(branches, _evidence(decision.evidence), decision.leader, decision.collapsed, decision.reason)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The decision of {decision.run_id} is damaged: {error}. Restore it from Git.") from error
 
 
 def _events(now: Weighing, before: Weighing | None) -> Iterator[Event]:

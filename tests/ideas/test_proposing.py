@@ -11,6 +11,8 @@ from ledger.publish.reports import daily_report
 from ledger.records.errors import InputError, LedgerError
 from ledger.records.ids import today
 from ledger.store.git import head
+from ledger.store.layout import card_path
+from tests.capped import capped
 from tests.ideas.papers import PAPERS
 from tests.llm.scripted import ScriptedModel
 
@@ -55,9 +57,10 @@ def test_a_second_paper_joins_without_touching_the_idea_and_a_withdrawal_is_flag
     assert not plan_next_experiments(root, 1).records
 
 
-def test_a_ledger_summary_is_never_the_authors_even_after_their_abstract_arrives(root, cli, add):
+def test_a_ledger_summary_is_never_the_authors_even_after_their_abstract_arrives(root, cli, add, put):
     slug = cli("idea", "propose", add("qml", abstract_by="ledger"), "--json")[0]["slug"]
     assert read_idea(root, slug).idea.observation.startswith("The ledger's summary")
+    put({card_path("2510.00001"): "{ a bad merge"})
     add("qml", abstract="The authors' own words.")
     (claim,) = read_idea(root, slug).claims
     assert "not the authors' words" in claim.attribution and not claim.current
@@ -81,6 +84,26 @@ def test_a_minimal_idea_by_pull_request_is_checked(root, cli, add, put):
     put({"ideas/mine/idea.md": f"---\n{fields}\n---\n"})
     problems = " ".join(row["problem"] for row in cli("check", "--json", status=1))
     assert all(words in problems for words in ("cites 2510.00009", "quoted words", "oracle"))
+
+
+@pytest.mark.parametrize(
+    ("quote", "words"),
+    [
+        ("Our optimizer converges faster than Adam.", "how high a bar Adam sets"),
+        ("Our optimizer reaches an accuracy comparable to Adam.", "only to draw level"),
+    ],
+)
+def test_a_claim_says_how_the_experiment_bears_on_it(root, add, quote, words):
+    (proposal,) = propose(root, PERSON, [add("indirect", abstract=f"We propose a new optimizer for VQE. {quote}")])
+    assert words in read_idea(root, proposal.slug).claims[0].bearing
+
+
+def test_only_the_start_of_an_endless_abstract_is_read(root, add):
+    early, late = (
+        f"We show that {name} reaches a higher accuracy than a classical SVM on Iris. " for name in ("QSVM", "VQC")
+    )
+    ran = capped(root, "idea", "propose", add("qml", abstract=early * 20_000 + late), "--dry-run", "--json")
+    assert [proposal["claim"] for proposal in json.loads(ran.stdout)] == [early.strip()]
 
 
 def test_one_broken_idea_does_not_stop_the_others(root, put, slug):
