@@ -47,7 +47,7 @@ def main() -> None:
             archive = explore(system, seed, arguments.budget or default_budget(system))
             seconds.append(time.perf_counter() - start)
             if problems := faults(archive):
-                raise SystemExit("\n".join(problems))
+                raise SystemExit("\n".join(f"{label}: {fault}" for label, fault in problems.items()))
             cheapest.append(archive.cheapest())
         columns[system.id] = {method: cell([best[method] for best in cheapest]) for method in cheapest[0]}
         columns[system.id]["seconds, all methods"] = f"{max(seconds):.0f}"

@@ -90,10 +90,10 @@ def timing() -> str:
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         git(root, "init", "--quiet")
-        (root / "ledger.toml").write_text("format = 1\n")
+        (root / "ledger.toml").write_text("format = 1\n", encoding="utf-8")
         for repeat in range(6):
             spec = complete(SPEC.model_copy(update={"seeds": 20, "first_seed": 20 * repeat}))
-            (root / "spec.yaml").write_text(to_yaml(spec))
+            (root / "spec.yaml").write_text(to_yaml(spec), encoding="utf-8")
             for step, argument in (("new", "spec.yaml"), ("run", spec.id)):
                 start = time.perf_counter()
                 command = [sys.executable, "-m", "ledger", "-C", folder, "experiment", step, argument]

@@ -7,11 +7,12 @@ from itertools import product
 import numpy as np
 
 from ledger import lab
-from ledger.experiments.sampling import on_qubit, signs
+from ledger.experiments.sampling import on_qubit
 from ledger.experiments.trained import depolarising
 from ledger.lab import Circuit, Gate
 from ledger.lab.gates import pauli_matrix
 from ledger.lab.optimisers import Cost, minimise
+from ledger.lab.paulis import signs
 
 SCALES = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # of standardised features: the bandwidth of every kernel
 MARGINS = (1.0, 10.0, 100.0)  # a support vector machine's C

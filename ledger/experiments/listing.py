@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from ledger import __version__
 from ledger.experiments.read import Experiment, Status, experiment_ids, read_experiment
@@ -35,14 +35,24 @@ class Summary(NamedTuple):
     hypothesis: str
     idea: str | None
     papers: list[str]
-    question: list[Any]  # equal for two attempts at one question: the family, problem, metric and what varies
+    problem: dict[str, Any]
+    metric: str | None
+    varies: list[str]
+    predict: Literal["lower", "higher"]
+    first_seed: int
     status: Status
     verdict_name: VerdictName | None
     verified: bool
     finding: str
     p_value: float | None
+    earlier: int | None  # how many attempts its verdict lists; None until it is judged
     metrics_file: str | None
     report_file: str | None
+
+    @property
+    def question(self) -> tuple[object, ...]:
+        """Equal for two attempts at one question."""
+        return self.family, self.problem, self.metric, self.varies
 
 
 def summary_of(one: Experiment) -> Summary:
@@ -54,12 +64,17 @@ def summary_of(one: Experiment) -> Summary:
         hypothesis=spec.hypothesis,
         idea=spec.idea,
         papers=spec.papers,
-        question=[spec.family, spec.problem, spec.metric, spec.varies],
+        problem=spec.problem,
+        metric=spec.metric,
+        varies=spec.varies,
+        predict=spec.predict,
+        first_seed=spec.first_seed,
         status=one.status,
         verdict_name=one.verdict_name,
         verified=one.verified,
         finding=one.finding,
         p_value=comparison.p_value if comparison else None,
+        earlier=len(one.verdict.earlier) if one.verdict else None,
         metrics_file=one.metrics_file,
         report_file=one.report_file,
     )
@@ -106,7 +121,7 @@ def attempts(root: Path, experiment: Experiment, unstored: Sequence[Experiment] 
 
 def _stamp(folder: str) -> list[int] | None:
     """What changes with any of an experiment's records; None while one is too new for its time to tell."""
-    stamp, settled = [], time.time_ns() - _TICK_NANOSECONDS
+    stamp, settled = list[int](), time.time_ns() - _TICK_NANOSECONDS
     for path in (folder, f"{folder}/{SPEC_FILE}", f"{folder}/{METRICS_FILE}", f"{folder}/{VERDICT_FILE}"):
         with suppress(OSError):
             status = os.lstat(path)

@@ -6,14 +6,9 @@ switch method at exactly 0 and 1/2, so that rounding on another processor could 
 
 import numpy as np
 
-from ledger.lab.paulis import PauliSum
+from ledger.lab.paulis import PauliSum, signs
 
 CURVE_SHARES = (1 / 64, 1 / 16, 1 / 4, 1.0)  # of the shots, at which a curve shows the error
-
-
-def signs(strings: np.ndarray, mask: int | np.ndarray) -> np.ndarray:
-    """The product of Z on the masked bits of each string."""
-    return np.asarray(1.0 - 2.0 * (np.bitwise_count(strings & mask) & 1))
 
 
 def readings(group: PauliSum, strings: np.ndarray | None = None) -> np.ndarray:

@@ -24,6 +24,7 @@ from ledger.experiments.family import (
 from ledger.experiments.trained import ansatz_of, depolarising
 from ledger.lab import Circuit, Gate, PauliSum
 from ledger.lab.gates import pauli_matrix
+from ledger.lab.paulis import signs
 from ledger.records.errors import InputError
 from ledger.records.experiment import Stored
 
@@ -111,7 +112,7 @@ def _sample(
                     outcome ^= (rng.random(shots) < conditions.noise) & (operation == _MEASURE)
                 weights *= 1 - 2 * outcome
         else:
-            parity = sampling.signs(np.arange(register.states.shape[1]), 1 << first | 1 << places[1][1])
+            parity = signs(np.arange(register.states.shape[1]), 1 << first | 1 << places[1][1])
             register.states *= np.exp(-0.5j * gate.angle * parity)
             if error:
                 struck = rng.random(shots) < error

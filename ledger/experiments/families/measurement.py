@@ -11,6 +11,7 @@ from ledger.experiments import sampling
 from ledger.experiments.family import Axes, Family, Metric, Options, Setup, Shots, Trial, require_qubits
 from ledger.experiments.trained import ground_vector
 from ledger.lab import PauliSum
+from ledger.lab.paulis import signs
 from ledger.lab.shots import measurement_groups
 from ledger.records.errors import InputError
 from ledger.records.experiment import Stored
@@ -109,7 +110,7 @@ def _errors(setup: Setup, arm: Arm, seed: int, shots: int) -> np.ndarray:
     strings ^= (rng.random(bases.shape) < setup.conditions.readout) @ bits
     shot, term = np.nonzero(counted)
     cell, cells = shot // shots * len(letters) + term, REPEATS * len(letters)
-    sums = np.bincount(cell, sampling.signs(strings[shot], supports[term]), cells).reshape(REPEATS, -1)
+    sums = np.bincount(cell, signs(strings[shot], supports[term]), cells).reshape(REPEATS, -1)
     hits = np.bincount(cell, minlength=cells).reshape(REPEATS, -1).clip(1) if expected is None else expected
     constant = sum(c for c, x, z in hamiltonian.masks if not x | z)
     return np.asarray(sums / hits @ coefficients + constant - hamiltonian.expectation(state))

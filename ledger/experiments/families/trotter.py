@@ -11,13 +11,13 @@ from pydantic import Field
 
 from ledger import lab
 from ledger.experiments.family import Axes, Family, Metric, NoiseLevel, Options, Setup, Trial, require_qubits
-from ledger.experiments.sampling import signs
 from ledger.experiments.trained import depolarising, ground_vector, noisy_seconds
 from ledger.lab import Circuit, Gate
 from ledger.lab.ansaetze import Term, rotations
 from ledger.lab.decompose import decompose
 from ledger.lab.noise import density_matrix
 from ledger.lab.optimisers import Cost, minimise
+from ledger.lab.paulis import signs
 from ledger.lab.problems import Problem
 from ledger.lab.shots import measurement_groups
 from ledger.records.errors import InputError
