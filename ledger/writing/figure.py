@@ -1,7 +1,7 @@
 """The front as a LaTeX picture, which needs no package and no other file, and which verification draws again."""
 
 import math
-from itertools import pairwise
+from itertools import count, pairwise
 
 from ledger.records.archive import Archive
 from ledger.writing.tex import text
@@ -37,16 +37,22 @@ def method_name(method: str, in_sentence: bool = False) -> str:
     return name.lower() if in_sentence and method in ("hardware-efficient", "exchange") else name
 
 
+def measured(archive: Archive) -> Archive:
+    """With only the rows that did not fail, and that have an error and a count of CNOTs."""
+    rows = [row for row in archive.rows if None not in map(row.metric, ("energy_error_ha", "cnots"))]
+    return archive.model_copy(update={"rows": [row for row in rows if not row.has_failed]})
+
+
 def picture(archive: Archive) -> str:
     """The lowest error of each method against the number of CNOTs. Empty if no row has both."""
-    if not (curves := {method: points for method, points in archive.staircases().items() if points}):
+    if not (curves := measured(archive).staircases()):
         return ""
-    target = archive.target_error_ha or 1e-3
+    target = abs(archive.target_error_ha or 1e-3)
     errors = [target, *(error for points in curves.values() for _, error in points)]
     low = math.floor(math.log10(max(min(errors) / 2, target / 10**_DEPTH)))
     high = math.ceil(math.log10(max(errors) * 1.2))
     most = max(1, *(cnots for points in curves.values() for cnots, _ in points))
-    step = next(s for power in range(10) for digit in (1, 2, 5) if (s := digit * 10**power) * 7 >= most)
+    step = next(s for power in count() for digit in (1, 2, 5) if (s := digit * 10**power) * 7 >= most)
     is_log = most > _MOST_LINEAR
     right = 2 * most if is_log else step * (most // step + 1)
     ticks = [0, *(10**power for power in range(len(str(right))))] if is_log else range(0, right + 1, step)

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from string import ascii_lowercase
+from typing import Any
 
 from ledger.records.archive import Archive, Novelty, Row
 from ledger.records.experiment import Verdict
-from ledger.writing.figure import method_name, picture
+from ledger.writing.figure import measured, method_name, picture
 from ledger.writing.material import Material
 from ledger.writing.tex import listed, table
 from ledger.writing.trace import CONTEXT, Records
@@ -47,8 +49,8 @@ class Report:
         self.archive = Archive.model_validate(values["archive"]) if "archive" in values else Archive(rows=[])
         self.novelty = Novelty.model_validate(values["novelty"]) if "novelty" in values else None
         self.verdicts = {id: Verdict.model_validate(values[id]) for id in self.material.experiments}
-        self.rows = [row for row in self.archive.rows if None not in (row.energy_error_ha, row.cnots)]
-        cheapest = self.archive.cheapest() if self.archive.target_error_ha else {}
+        self.rows = measured(self.archive).rows
+        cheapest = measured(self.archive).cheapest() if self.archive.target_error_ha else {}
         self.reaching = sorted(filter(None, cheapest.values()), key=lambda row: (row.cnots, row.energy_error_ha))
         self.best = next((row for row in self.reaching if row.is_candidate), None)
         self.rival = next((row for row in self.reaching if not row.is_candidate), None)
@@ -250,20 +252,21 @@ class Report:
         )
 
     def _gates(self, row: Row) -> str:
-        """Empty for a circuit that is too long to print."""
-        if not row.circuit or row.parameters is None or len(row.circuit) > _MOST_GATES:
-            return ""
-        shown, base = [], self._key(row)
-        for at, gate in enumerate(row.circuit):
-            key = f"{base}/circuit/{at}"
-            qubits = ",".join(self.traced(f"{key}/qubits/{n}") for n in range(len(gate["qubits"])))
-            terms = [self.traced(f"{key}/angle:fixed")] if "angle" in gate else []
-            if gate.get("param") is not None:
-                scale = self.traced(f"{key}/scale") + r"$\times$" if "scale" in gate else ""
-                terms.append(scale + self.traced(f"{base}/parameters/{gate['param']}:fixed"))
-            name = "CNOT" if gate["gate"] == "cx" else rf"\MakeUppercase{{{self.traced(f'{key}/gate')}}}"
-            shown.append(rf"{name}\textsubscript{{{qubits}}}" + (f"({' plus '.join(terms)})" if terms else ""))
-        return ",\n".join(shown)
+        """Empty for a circuit that is too long to print, or whose gates another program wrote in its own way."""
+        if row.circuit and row.parameters is not None and len(row.circuit) <= _MOST_GATES:
+            with suppress(LookupError, TypeError):
+                return ",\n".join(self._gate(self._key(row), at, gate) for at, gate in enumerate(row.circuit))
+        return ""
+
+    def _gate(self, row: str, at: int, gate: Mapping[str, Any]) -> str:
+        key = f"{row}/circuit/{at}"
+        qubits = ",".join(self.traced(f"{key}/qubits/{n}") for n in range(len(gate["qubits"])))
+        terms = [self.traced(f"{key}/angle:fixed")] if "angle" in gate else []
+        if gate.get("param") is not None:
+            scale = self.traced(f"{key}/scale") + r"$\times$" if "scale" in gate else ""
+            terms.append(scale + self.traced(f"{row}/parameters/{gate['param']}:fixed"))
+        name = "CNOT" if gate["gate"] == "cx" else rf"\MakeUppercase{{{self.traced(f'{key}/gate')}}}"
+        return rf"{name}\textsubscript{{{qubits}}}" + (f"({' plus '.join(terms)})" if terms else "")
 
     def _novelty(self) -> str:
         if not (self.novelty and self.novelty.verdicts):

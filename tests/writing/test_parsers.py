@@ -7,10 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ledger.literature.integrity import references
+from ledger.records.archive import Archive
+from ledger.records.parse import parse_json
 from ledger.writing.draft import read_draft
 from ledger.writing.front import front_matter, take_front
 from ledger.writing.layout import article, convert
 from ledger.writing.masks import Masks
+from ledger.writing.material import Material
+from ledger.writing.paper import paper
 from ledger.writing.prose import write_abstract
 from ledger.writing.quality import draft_quality
 from ledger.writing.references import assets, bib_files, cited_keys, written_references
@@ -26,6 +30,17 @@ HEADER = "% record r = r.json"
 RECORD = {"rows": [{"label": "a", "cnots": 6, "error": 0.00148}, {"label": "b", "cnots": 12, "error": -2.5}]}
 RESULTS = r"\result{r/rows/label=a/cnots}{6}, \result{r/rows/1/error:fixed}{$-2.500000$} of \result{r/rows/count}{2}"
 TRACED = article("T", "We trace.", [RESULTS, r"On \given{127} qubits."], HEADER)
+CIRCUIT = {
+    "circuit": [{"gate": "ry", "qubits": [0], "param": 0}, {"gate": "cx", "qubits": [0, 1]}],
+    "parameters": [0.5],
+}
+ARCHIVE = {
+    "target_error_ha": 0.0016,
+    "rows": [
+        {"label": "own-1", "source": "llm", "energy_error_ha": 1e-4, "cnots": 1, "ops": 2, **CIRCUIT},
+        {"label": "HEA 2", "source": "baseline", "method": "mps", "energy_error_ha": 0.001, "cnots": 6},
+    ],
+}
 LISTED = "# T\n\nWe use 3 gates [1].\n\n## References\n\n[1] A. Example, Pruning, 2020. [2] B. Sample, arXiv:2001.00001"
 BBL = r"""\begin{thebibliography}{1}
 \bibitem [{\citenamefont {Example}(2020)}]{old}%
@@ -70,6 +85,36 @@ def test_fuzz_a_draft(tmp_path, name, sample):
 def test_fuzz_what_lies_beside_a_draft(tmp_path, name, sample):
     (tmp_path / "a.tex").write_text(TRACED)
     fuzz(lambda _: use(tmp_path / "a.tex"), tmp_path / name, sample)
+
+
+def verified_report(file):
+    context = Material(topic="T", version="1").model_dump(mode="json")
+    records = Records({"archive": parse_json(file.read_bytes(), Archive, "a").model_dump(), "context": context}, {})
+    source, _ = paper(records, "% record archive = archive.json", None, {})
+    file.with_name("a.tex").write_text(source, encoding="utf-8")
+    assert verify(read_draft(file.with_name("a.tex")), records).verdict == "PASS"
+    return source
+
+
+def test_fuzz_an_archive_from_elsewhere(tmp_path):
+    fuzz(verified_report, tmp_path / "archive.json", json.dumps(ARCHIVE))
+
+
+@pytest.mark.parametrize(
+    ("change", "is_headline"),
+    [
+        ({"status": "failed to converge"}, False),
+        ({"energy_error_ha": 1.7e308}, False),
+        ({"cnots": 10**400}, False),
+        ({"circuit": [{"gate": "ry", "q": 0}]}, True),
+        ({"circuit": [{"gate": "ry", "qubits": [0], "param": 5}]}, True),
+        ({"label": "a/b=c", "method": "U2 & more"}, True),
+    ],
+)
+def test_a_report_of_odd_rows_verifies(tmp_path, change, is_headline):
+    own, rival = ARCHIVE["rows"]
+    (file := tmp_path / "archive.json").write_text(json.dumps(ARCHIVE | {"rows": [own | change, rival]}))
+    assert ("Our cheapest circuit" in verified_report(file)) == is_headline
 
 
 @given(damaged(LOG))

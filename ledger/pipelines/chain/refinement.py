@@ -4,7 +4,6 @@ One stage registers and the next runs, so that in a published run each spec is c
 run keeps its experiments in its own folder.
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -95,8 +94,7 @@ def _claims(chain: Chain, archive: Archive) -> list[Spec]:
 
     A rival with no fewer CNOTs is preferred.
     """
-    depths = {row.label: int(depth[1]) for row in archive.rows if (depth := re.search(r"-(\d+)L?$", row.label))}
-    rows = [row for row in archive.rows if row.source == "baseline" and row.method and row.label in depths]
+    rows = [row for row in archive.rows if row.source == "baseline" and row.method and row.layers]
     errors = {row.label: row.energy_error_ha or 0 for row in rows}
     rows.sort(key=lambda row: (max(errors[row.label], archive.target_error_ha or 0), row.cnots or 0))
     specs = []
@@ -106,14 +104,13 @@ def _claims(chain: Chain, archive: Archive) -> list[Spec]:
         if not beaten:
             continue
         rival = min(beaten, key=lambda other: ((other.cnots or 0) < (row.cnots or 0), errors[other.label]))
-        layers, rival_layers = depths[row.label], depths[rival.label]
         spec = Spec(
             family="ansatz",
             hypothesis=f"{row.label} reaches a lower energy error than {rival.label}.",
             problem=archive.problem or {},
-            candidate={"ansatz": row.method, "layers": layers},
-            baseline={"ansatz": rival.method, "layers": rival_layers},
-            varies=["ansatz"] if layers == rival_layers else ["ansatz", "layers"],
+            candidate={"ansatz": row.method, "layers": row.layers},
+            baseline={"ansatz": rival.method, "layers": rival.layers},
+            varies=["ansatz"] if row.layers == rival.layers else ["ansatz", "layers"],
             metric="energy_error",
             predict="lower",
             seeds=_SEEDS,
