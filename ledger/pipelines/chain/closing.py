@@ -9,30 +9,9 @@ from ledger.audit.detect import find_fallacies, recompute
 from ledger.audit.manuscript import Manuscript
 from ledger.audit.novelty_draft import MISSING_FAILURE_MODES, draft_findings
 from ledger.experiments.discovery.hamiltonians import known
-from ledger.pipelines.chain import building, stages
+from ledger.pipelines.chain import building, names, stages
 from ledger.pipelines.chain.discovery import EXPLORER_ID, NOVELTY_ID, VERDICTS
-from ledger.pipelines.chain.names import (
-    ARCHIVING,
-    CITATIONS,
-    COMPILATION,
-    CQE,
-    DECISION,
-    DRAFT,
-    FALLACIES,
-    GATE,
-    LITERATURE,
-    LOG_FILE,
-    OUTLINE,
-    PDF_REVIEW,
-    PROPORTIONS,
-    REFINE,
-    RESEARCH,
-    REVIEWER,
-    SYNTHESIZER,
-    TREE,
-    VERIFICATION,
-    VERIFICATION_FILE,
-)
+from ledger.pipelines.chain.names import ARCHIVING, CQE, DRAFT, FALLACIES, REFINE, RESEARCH, REVIEWER, VERIFICATION
 from ledger.pipelines.chain.options import FINDINGS, Chain
 from ledger.pipelines.chain.panel import with_model
 from ledger.pipelines.chain.prediction import SCORE_ID
@@ -48,10 +27,8 @@ from ledger.writing.draft import read_draft
 from ledger.writing.verify import Verification
 
 _SCORED = (RESEARCH, EXPLORER_ID, NOVELTY_ID, SCORE_ID, REVIEWER, FALLACIES, REFINE, DRAFT, VERIFICATION)
-_ARCHIVED = (
-    *(*_SCORED, TREE, LITERATURE, DECISION, OUTLINE, CITATIONS, COMPILATION, PROPORTIONS),
-    *(PDF_REVIEW, GATE, SYNTHESIZER, CQE),
-)
+_PLANNING = (names.TREE, names.LITERATURE, names.DECISION, names.OUTLINE)
+_JUDGING = (names.CITATIONS, names.COMPILATION, names.PROPORTIONS, names.PDF_REVIEW, names.GATE, names.SYNTHESIZER)
 
 
 def scores(chain: Chain) -> Stage:
@@ -84,8 +61,8 @@ def _probes(context: Context, draft: Manuscript | None) -> dict[str, list[cqe.Pr
         return load(context.artifact(stage, name), dict[str, Any]) or {}
 
     archive, novelty = load(archive_file(context), Archive), load(context.artifact(NOVELTY_ID, VERDICTS), Novelty)
-    verified = load(context.artifact(VERIFICATION, VERIFICATION_FILE), Verification)
-    rounds = (load(context.artifact(REFINE, LOG_FILE), Log) or Log()).rounds
+    verified = load(context.artifact(VERIFICATION, names.VERIFICATION_FILE), Verification)
+    rounds = (load(context.artifact(REFINE, names.LOG_FILE), Log) or Log()).rounds
     published = len(read(RESEARCH, "baseline_catalog.json").get("rows", ()))
     faults = {finding.name for finding in recompute(draft)} if draft else set()
     admits = bool(draft and novelty and all(f.name != MISSING_FAILURE_MODES for f in draft_findings(draft, novelty)))
@@ -153,7 +130,7 @@ def knowledge_archive(chain: Chain) -> Stage:
             for stage, path in paths
             if (data := current(context.folder / path)) is not None
         ]
-        log = load(context.artifact(REFINE, LOG_FILE), Log) or Log()
+        log = load(context.artifact(REFINE, names.LOG_FILE), Log) or Log()
         lessons = [f"- `{one.id}`, {one.verdict}: {escape(one.finding)}" for one in log.rounds]
         left = [
             f"- {plan.id}, {record.status}: {escape(record.error)}" for plan, record in ended if record.status != "done"
@@ -171,4 +148,4 @@ def knowledge_archive(chain: Chain) -> Stage:
         }
         return Outcome(f"Index {count(len(index), 'file')}", artifacts=files)
 
-    return building.stage(chain, ARCHIVING, work, asks=False, uses=_ARCHIVED)
+    return building.stage(chain, ARCHIVING, work, asks=False, uses=[*_PLANNING, *_SCORED, *_JUDGING, CQE])
