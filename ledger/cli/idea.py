@@ -7,9 +7,10 @@ import click
 
 from ledger.cli.shared import current_ledger, emit, json_option
 from ledger.ideas import present
-from ledger.ideas.read import read_idea, read_ideas
+from ledger.ideas.read import State, idea_outline, idea_outlines
 from ledger.ideas.story import headline
-from ledger.records.idea import Probe
+from ledger.records.experiment import FAMILIES
+from ledger.records.idea import IDEA_FILE, Probe
 from ledger.records.markdown import one_line
 
 _slug = click.argument("slug", callback=lambda _, __, text: _slug_in(text))
@@ -17,7 +18,7 @@ _slug = click.argument("slug", callback=lambda _, __, text: _slug_in(text))
 
 def _slug_in(text: str) -> str:
     """A shell completes a slug as a path."""
-    return text.removeprefix("./").removeprefix("ideas/").removesuffix("idea.md").rstrip("/")
+    return text.replace("\\", "/").removeprefix("./").removeprefix("ideas/").removesuffix(IDEA_FILE).rstrip("/")
 
 
 @click.group()
@@ -69,13 +70,13 @@ def new(**fields: Any) -> None:
 
 
 @idea.command("list")
-@click.option("--state", type=click.Choice(["untested", "open", "settled", "archived"]))
-@click.option("--family")
+@click.option("--state", type=click.Choice(get_args(State), case_sensitive=False))
+@click.option("--family", type=click.Choice(FAMILIES, case_sensitive=False))
 @json_option
 def list_(state: str | None, family: str | None) -> None:
     """List the ideas."""
-    views = [v for v in read_ideas(current_ledger()) if state in (None, v.state) and family in (None, v.family)]
-    lines = [f"{v.state:9} {v.slug}\n{'':9} {' '.join([v.title + '.' * bool(v.warnings), *v.warnings])}" for v in views]
+    views = [v for v in idea_outlines(current_ledger()) if state in (None, v.state) and family in (None, v.family)]
+    lines = [f"\n{'':10}".join([f"{view.state:9} {view.slug}", view.title, *view.warnings]) for view in views]
     emit([present.summary(view) for view in views], "\n".join(lines) or "No ideas. Try `ledger idea propose ID`.")
 
 
@@ -84,7 +85,7 @@ def list_(state: str | None, family: str | None) -> None:
 @json_option
 def show(slug: str) -> None:
     """Show an idea: its claims, its plan and its limits."""
-    view = read_idea(current_ledger(), slug)
+    view = idea_outline(current_ledger(), slug)
     emit(present.details(view), present.show(view))
 
 
@@ -93,7 +94,7 @@ def show(slug: str) -> None:
 @json_option
 def explain(slug: str) -> None:
     """Tell how an idea's hypotheses have fared, and why."""
-    view = read_idea(current_ledger(), slug)
+    view = idea_outline(current_ledger(), slug)
     emit(present.details(view) | {"story": present.explain(view)}, present.explain(view))
 
 
@@ -168,8 +169,7 @@ def evidence(slug: str, **fields: Any) -> None:
 @json_option
 def retract(slug: str, source: str) -> None:
     """Retract the evidence that was added from a source."""
-    from ledger.pipelines.action import PERSON
     from ledger.pipelines.ideas import retract_evidence
 
-    paths = retract_evidence(current_ledger(), PERSON, slug, source)
+    paths = retract_evidence(current_ledger(), slug, source)
     emit({"paths": paths}, f"Marked {', '.join(paths)} as retracted.")

@@ -1,11 +1,14 @@
 """One view of an idea: its own file, what has joined it, its experiments and its decisions."""
 
-from collections.abc import Sequence
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Literal, get_args
 
-from ledger.experiments.read import Experiment, read_experiment, read_experiments
+from ledger.experiments.listing import Summary, summaries, summary_of
+from ledger.experiments.read import Experiment, read_experiment
 from ledger.ideas.rivals import RIVALS, label
 from ledger.ideas.story import conclusion
 from ledger.records.base import Problem
@@ -72,8 +75,8 @@ class Rival:
 
 
 @dataclass(frozen=True)
-class IdeaView:
-    """All that is known of an idea. Every text in it is plain text, except `prose`, which is a person's Markdown."""
+class IdeaOutline:
+    """An idea, with its experiments in summary. Every text is plain, except `prose`, which is a person's Markdown."""
 
     slug: str
     path: str
@@ -88,7 +91,7 @@ class IdeaView:
     warnings: list[str]
     hypotheses: list[Rival]
     evidence: dict[str, AddedEvidence]  # what people and models added, by path
-    experiments: list[Experiment]
+    tests: list[Summary]  # oldest first
     decisions: list[Decision]  # oldest first
     conclusion: str
     next_step: str
@@ -112,8 +115,18 @@ class IdeaView:
         """Raises InvalidFileError, about the file that names it, for a hypothesis that the idea does not have."""
         known = [rival.id for rival in self.hypotheses]
         if unknown := [name for name in names if name not in known]:
-            problem = f"{unknown[0]!r} is not one of this idea's hypotheses: {', '.join(known)}"
-            raise InvalidFileError(Problem(path=path, problem=problem))
+            raise _invalid(path, f"{unknown[0]!r} is not one of this idea's hypotheses: {', '.join(known)}")
+
+
+@dataclass(frozen=True)
+class IdeaView(IdeaOutline):
+    """All that is known of an idea."""
+
+    experiments: list[Experiment]  # in the order of `tests`
+
+
+def _invalid(path: str, problem: str) -> InvalidFileError:
+    return InvalidFileError(Problem(path=path, problem=problem))
 
 
 def idea_path(slug: str) -> str:
@@ -131,10 +144,35 @@ def has_words(abstract: str, quote: str) -> bool:
     return one_line(quote) in one_line(abstract)
 
 
-def read_decisions(root: Path, slug: str) -> list[Decision]:
-    """An idea's decisions, oldest first."""
+def _decisions(root: Path, slug: str) -> list[Decision]:
     found = (read_record(root, path, Decision) for path in find(root, f"{idea_folder(slug)}/decisions/*.json"))
     return sorted(found, key=lambda decision: (decision.number, decision.run_id))
+
+
+def _added(root: Path, slug: str, kind: str) -> list[str]:
+    """The YAML files that people put in one of an idea's folders. One that would be passed over is an error."""
+    paths = find(root, f"{idea_folder(slug)}/{kind}/*.[yY]*[lL]")
+    if misnamed := [path for path in paths if not path.endswith(".yaml")]:
+        raise _invalid(misnamed[0], "is not read unless its name ends in .yaml")
+    return paths
+
+
+def _claims(root: Path, slug: str, idea: Idea) -> tuple[list[Claim], list[str]]:
+    """An idea's own claim and those that joined it, and every paper that it cites."""
+    claims: list[Claim] = [idea.claim] if idea.claim else []
+    claims += [read_record(root, path, JoinedClaim) for path in find(root, f"{idea_folder(slug)}/claims/*.json")]
+    return claims, list(dict.fromkeys([*idea.papers, *(claim.paper for claim in claims if claim.paper)]))
+
+
+def citations(root: Path, families: Collection[str], errors: list[str]) -> dict[tuple[str, str], str]:
+    """For a paper and one of these families, the proposed idea that cites it. Reads no card and no experiment."""
+
+    def cited(slug: str) -> dict[tuple[str, str], str]:
+        idea = read_record(root, idea_path(slug), Idea)
+        return {(paper, str(idea.family)): slug for paper in _claims(root, slug, idea)[1] if idea.family}
+
+    slugs = [slug for slug in idea_slugs(root) if slug.startswith(tuple(f"{family}-" for family in families))]
+    return {key: slug for found in readable(slugs, cited, errors) for key, slug in found.items()}
 
 
 def _quoted(claim: Claim, cards: dict[str, Card | None]) -> QuotedClaim:
@@ -151,11 +189,11 @@ def _quoted(claim: Claim, cards: dict[str, Card | None]) -> QuotedClaim:
 
 
 def _rivals(root: Path, slug: str, idea: Idea, decisions: list[Decision]) -> list[Rival]:
-    added = find(root, f"{idea_folder(slug)}/hypotheses/*.yaml")
     hypotheses: dict[str, Hypothesis] = RIVALS | idea.hypotheses
-    hypotheses |= {
-        slugify(PurePosixPath(path).stem) or "unnamed": read_record(root, path, AddedHypothesis) for path in added
-    }
+    for path in _added(root, slug, "hypotheses"):
+        if not (name := slugify(PurePosixPath(path).stem)) or name in hypotheses:
+            raise _invalid(path, "its name is that of the hypothesis, so it needs a new one, in Latin letters")
+        hypotheses[name] = read_record(root, path, AddedHypothesis)
     rivals = []
     for name, hypothesis in hypotheses.items():
         past = [next((s for s in decision.hypotheses if s.id == name), None) for decision in decisions]
@@ -175,89 +213,112 @@ def _rivals(root: Path, slug: str, idea: Idea, decisions: list[Decision]) -> lis
     return rivals
 
 
-def _next_step(slug: str, idea: Idea, state: State, experiments: list[Experiment], last: Decision | None) -> str:
+def _next_step(slug: str, idea: Idea, state: State, tests: list[Summary], last: Decision | None) -> str:
     if state in ("archived", "settled"):
         return "None: it is archived." if state == "archived" else "None, unless new evidence contradicts it."
-    if waiting := [experiment.id for experiment in experiments if experiment.status in ("registered", "ran")]:
+    if waiting := [test.id for test in tests if test.status in ("registered", "ran")]:
         return f"Run the registered experiment: ledger experiment run {waiting[0]}"
     weighed = {piece.source for piece in last.evidence} if last else set()
-    if any(e.verdict and e.verdict.comparison and e.id not in weighed for e in experiments):
+    if any(test.verdict_name not in (None, "rejected") and test.id not in weighed for test in tests):
         return f"Weigh the new verdict: ledger idea weigh {slug}"
     if last and last.next_test:
         return last.next_test
-    if idea.experiment and not experiments:
+    if idea.experiment and not tests:
         return f"Run the first experiment: ledger idea test {slug}"
     return f"No experiment is planned. Register one with `idea: {slug}` in its spec, or add evidence."
 
 
-def _view(root: Path, slug: str, every_experiment: Sequence[Experiment]) -> IdeaView:
-    folder = idea_folder(slug)
+def _conclusion(idea: Idea, rivals: list[Rival], tests: list[Summary], last: Decision | None) -> str:
+    statements = {rival.id: rival.statement for rival in rivals}
+    sentences = [conclusion(last, statements, [test.problem for test in tests if test.verdict_name])]
+    if last and (first := idea.experiment or next(iter(tests), None)):
+        lost = sum(test.verdict_name == "refuted" and test.predict == first.predict for test in tests)
+        if last.leader == "luck" and lost:
+            sentences.append(f"The baseline did better in {count(lost, 'experiment')}.")
+        if one_line(first.hypothesis) != one_line(idea.hypothesis):
+            sentences.append(f"The advantage that was tested: {first.hypothesis}")
+    return " ".join(sentences)
+
+
+def _outline(root: Path, slug: str, tests: list[Summary]) -> IdeaOutline:
     idea, prose = read_markdown(root, idea_path(slug), Idea)
-    claims: list[Claim] = [idea.claim] if idea.claim else []
-    claims += [read_record(root, path, JoinedClaim) for path in find(root, f"{folder}/claims/*.json")]
-    cited = dict.fromkeys([*idea.papers, *(claim.paper for claim in claims if claim.paper)])
+    claims, cited = _claims(root, slug, idea)
     cards = {id: read_card(root, id) for id in cited}
     papers = [CitedPaper(id, card.title if card else id, bool(card and card.withdrawn)) for id, card in cards.items()]
-    experiments = [experiment for experiment in every_experiment if experiment.spec.idea == slug]
-    experiments.sort(key=lambda e: (len(e.verdict.earlier) if e.verdict else len(every_experiment), e.spec.first_seed))
-    decisions = read_decisions(root, slug)
+    tests = sorted(tests, key=lambda test: (math.inf if test.earlier is None else test.earlier, test.first_seed))
+    decisions = _decisions(root, slug)
     last = decisions[-1] if decisions else None
     counted = {piece.source for piece in last.evidence if piece.origin == "verdict"} if last else set()
-    for id in sorted(counted - {experiment.id for experiment in experiments}):
+    for id in sorted(counted - {test.id for test in tests}):
         if (root / experiment_folder(id) / SPEC_FILE).exists():
             read_experiment(root, id)  # raises if it is broken: the next weighing must not go without its verdict
-    state: State = "settled" if last and last.collapsed else "open" if last or experiments else "untested"
+    state: State = "settled" if last and last.collapsed else "open" if last or tests else "untested"
     state = "archived" if idea.status == "archived" else state
-    first = idea.experiment or (experiments[0].spec if experiments else None)
-    hypotheses = _rivals(root, slug, idea, decisions)
-    statements = {rival.id: rival.statement for rival in hypotheses}
-    differs = last and first and one_line(first.hypothesis) != one_line(idea.hypothesis)
-    tested = f" The advantage that was tested: {first.hypothesis}" if first and differs else ""
-    lost = sum(e.verdict_name == "refuted" and bool(first and e.spec.predict == first.predict) for e in experiments)
-    if last and last.leader == "luck" and lost:
-        tested = f" The baseline did better in {count(lost, 'experiment')}.{tested}"
-    view = IdeaView(
+    first, rivals = idea.experiment or next(iter(tests), None), _rivals(root, slug, idea, decisions)
+    outline = IdeaOutline(
         slug=slug,
         path=idea_path(slug),
         title=one_line(idea.title or idea.hypothesis),
         family=first.family if first else idea.family,
         state=state,
-        status="promoted" if experiments and state != "archived" else idea.status,
+        status="promoted" if tests and state != "archived" else idea.status,
         idea=idea,
         prose=prose,
         papers=papers,
         claims=[_quoted(claim, cards) for claim in claims],
         warnings=[f"{paper.id} has been withdrawn." for paper in papers if paper.withdrawn],
-        hypotheses=hypotheses,
-        evidence={path: read_record(root, path, AddedEvidence) for path in find(root, f"{folder}/evidence/*.yaml")},
-        experiments=experiments,
+        hypotheses=rivals,
+        evidence={path: read_record(root, path, AddedEvidence) for path in _added(root, slug, "evidence")},
+        tests=tests,
         decisions=decisions,
-        conclusion=conclusion(last, statements, [e.spec.problem for e in experiments if e.verdict]) + tested,
-        next_step=_next_step(slug, idea, state, experiments, last),
+        conclusion=_conclusion(idea, rivals, tests, last),
+        next_step=_next_step(slug, idea, state, tests, last),
     )
-    for path, added in view.evidence.items():
-        view.require_hypotheses([*added.supports, *added.contradicts], path)
-    return view
+    for path, added in outline.evidence.items():
+        outline.require_hypotheses([*added.supports, *added.contradicts], path)
+    return outline
 
 
-def read_idea(root: Path, slug: str, experiments: Sequence[Experiment] | None = None) -> IdeaView:
-    """An idea. Pass the ledger's experiments if they are at hand. Raises InputError if there is no such idea."""
+def _by_idea(tests: Iterable[Summary]) -> defaultdict[str | None, list[Summary]]:
+    groups = defaultdict(list)
+    for test in tests:
+        groups[test.idea].append(test)
+    return groups
+
+
+def idea_outline(root: Path, slug: str, tests: Iterable[Summary] | None = None) -> IdeaOutline:
+    """Pass the ledger's summaries if they are at hand. Raises InputError if there is no such idea."""
     if not (root / idea_path(slug)).exists():
         close = [name for name in idea_slugs(root) if slug in name]
         hint = f"Did you mean {close[0]}?" if close else "`ledger idea list` names them all."
         raise InputError(f"There is no idea {slug!r}. {hint}")
-    return _view(root, slug, read_experiments(root) if experiments is None else experiments)
+    return _outline(root, slug, _by_idea(summaries(root) if tests is None else tests)[slug])
+
+
+def idea_outlines(
+    root: Path, tests: Iterable[Summary] | None = None, errors: list[str] | None = None
+) -> list[IdeaOutline]:
+    """Every `readable` idea, by slug. Pass the ledger's summaries if they are at hand."""
+    groups = _by_idea(summaries(root, errors) if tests is None else tests)
+    return readable(idea_slugs(root), lambda slug: _outline(root, slug, groups[slug]), errors)
+
+
+def in_full(root: Path, outline: IdeaOutline, at_hand: Mapping[str, Experiment] | None = None) -> IdeaView:
+    """The idea with its experiments, which are read unless they are at hand."""
+    experiments = [at_hand[test.id] if at_hand else read_experiment(root, test.id) for test in outline.tests]
+    return IdeaView(**vars(outline), experiments=experiments)
+
+
+def read_idea(root: Path, slug: str, experiments: Sequence[Experiment] | None = None) -> IdeaView:
+    """As `idea_outline`, in full. Given the ledger's experiments, it reads neither them nor their cache."""
+    tests = None if experiments is None else map(summary_of, experiments)
+    return in_full(root, idea_outline(root, slug, tests), {one.id: one for one in experiments or ()})
 
 
 def read_ideas(
     root: Path, experiments: Sequence[Experiment] | None = None, errors: list[str] | None = None
 ) -> list[IdeaView]:
-    """Every `readable` idea, by slug. Pass the ledger's experiments if they are at hand."""
-    known = read_experiments(root, errors) if experiments is None else experiments
-    return readable(idea_slugs(root), lambda slug: _view(root, slug, known), errors)
-
-
-def readable_ideas(root: Path) -> tuple[list[IdeaView], list[str]]:
-    """The ideas that can be read, and what is wrong with the others: one broken file must not stop the rest."""
-    errors: list[str] = []
-    return read_ideas(root, errors=errors), errors
+    """As `idea_outlines`, in full."""
+    tests = None if experiments is None else map(summary_of, experiments)
+    at_hand = {one.id: one for one in experiments or ()}
+    return [in_full(root, outline, at_hand) for outline in idea_outlines(root, tests, errors)]

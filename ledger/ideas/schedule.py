@@ -8,7 +8,7 @@ from pathlib import Path
 from ledger.experiments.specs import review
 from ledger.ideas.decisions import best_plan
 from ledger.ideas.probes import first_spec, for_idea, open_plans
-from ledger.ideas.read import IdeaView
+from ledger.ideas.read import IdeaOutline, IdeaView
 from ledger.records.experiment import Spec
 from ledger.records.settings.experiments import ExperimentSettings
 
@@ -39,13 +39,17 @@ def next_step(root: Path, view: IdeaView, settings: ExperimentSettings) -> Step 
     return Step(view, chosen[1].spec, chosen[2], chosen[0]) if chosen else None
 
 
-def is_wanted(view: IdeaView) -> bool:
+def is_wanted(view: IdeaOutline) -> bool:
     """Whether the daily run may spend experiments on an idea."""
     return view.state in ("untested", "open") and not all(paper.withdrawn for paper in view.papers)
 
 
+def _goes_before(follow_up: Step, first: Step, has_share: bool) -> bool:
+    return has_share if follow_up.view.stands_in == first.view.stands_in else first.view.stands_in
+
+
 def choose(
-    steps: Sequence[Step], views: Sequence[IdeaView], limit: int | None, settings: ExperimentSettings
+    steps: Sequence[Step], views: Sequence[IdeaOutline], limit: int | None, settings: ExperimentSettings
 ) -> list[Step]:
     """Up to `limit` of the steps that may run unapproved.
 
@@ -55,14 +59,14 @@ def choose(
     """
     follow_ups = sorted((s for s in steps if s.power is not None), key=lambda s: (s.view.stands_in, -(s.power or 0)))
     firsts = [step for step in steps if step.power is None and not step.spec.files]
-    started = Counter(view.family for view in views if view.experiments)
-    followed = sum(len(view.experiments) for view in views) - started.total()
+    started = Counter(view.family for view in views if view.tests)
+    followed = sum(len(view.tests) for view in views) - started.total()
 
     chosen: list[Step] = []
     while (follow_ups or firsts) and (limit is None or len(chosen) < limit):
         firsts.sort(key=lambda step: (step.view.remoteness, started[step.view.family], -len(step.view.papers)))
         has_share = followed < FOLLOW_UPS_PER_FIRST * started.total()
-        if follow_ups and (not firsts or (follow_ups[0].view.stands_in, not has_share) < (firsts[0].view.stands_in, 1)):
+        if follow_ups and (not firsts or _goes_before(follow_ups[0], firsts[0], has_share)):
             chosen.append(follow_ups.pop(0))
             followed += 1
             continue

@@ -9,7 +9,7 @@ from ledger.experiments.family import family as read_family
 from ledger.experiments.listing import Summary, summaries, summary_of
 from ledger.experiments.read import Experiment, Status, read_experiment, resolve_id
 from ledger.experiments.standing import standing
-from ledger.ideas.read import read_idea
+from ledger.ideas.read import idea_outline
 from ledger.mcp.tools import Answer, Caller, NeedsApproval, Row, Tool, choice, page
 from ledger.pipelines import experiments
 from ledger.pipelines.ideas import register_next
@@ -87,7 +87,7 @@ def create_experiment_from_idea(
     """Register an idea's first experiment, or the follow-up that best separates its hypotheses. One that still waits
     is returned again. `auto_run` also runs and judges it. Any `mode` but small needs a person."""
     if not _is_small(mode):
-        slug = read_idea(caller.root, idea_id).slug
+        slug = idea_outline(caller.root, idea_id).slug
         reason = "Only the mode small is open to an agent. A person can register this experiment, or a larger one."
         return NeedsApproval(reason=reason, command=f"ledger idea test {slug}")
     registered = register_next(caller.root, caller.actor, idea_id)

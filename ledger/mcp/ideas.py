@@ -4,7 +4,7 @@ import shlex
 from typing import Any, Literal, get_args
 
 from ledger.ideas import present
-from ledger.ideas.read import IdeaView, QuotedClaim, State, read_idea, readable_ideas
+from ledger.ideas.read import IdeaOutline, QuotedClaim, State, idea_outline, idea_outlines
 from ledger.ideas.story import chapters
 from ledger.mcp.tools import PAGE, Answer, Caller, NeedsApproval, Row, Tool, choice, page
 from ledger.pipelines import ideas
@@ -134,7 +134,8 @@ def list_ideas(caller: Caller, status: str = "") -> Ideas:
     """Up to 50 ideas, the open ones first; search_ledger finds any other. `status` is proposed, promoted (it has an
     experiment) or archived, or one of the states untested, open and settled."""
     wanted = choice("status", status, ("proposed", "promoted", *get_args(State)))
-    views, errors = readable_ideas(caller.root)
+    errors: list[str] = []
+    views = idea_outlines(caller.root, errors=errors)
     chosen = [view for view in views if wanted in (None, view.status, view.state)]
     shown, counts = page(sorted(chosen, key=lambda view: _STATES.index(view.state)))
     return Ideas(ideas=[IdeaRow(**present.summary(view) | _row(view)) for view in shown], unreadable=errors, **counts)
@@ -142,7 +143,7 @@ def list_ideas(caller: Caller, status: str = "") -> Ideas:
 
 def get_idea(caller: Caller, idea_id: str) -> FullIdea:
     """An idea with its claims, its plan, its rival hypotheses and the story of each decision on them."""
-    return _full(read_idea(caller.root, idea_id))
+    return _full(idea_outline(caller.root, idea_id))
 
 
 def add_hypothesis(
@@ -175,7 +176,7 @@ def weigh_idea(caller: Caller, idea_id: str) -> FullIdea:
     return get_idea(caller, idea_id)
 
 
-def _row(view: IdeaView) -> dict[str, Any]:
+def _row(view: IdeaOutline) -> dict[str, Any]:
     return {
         "id": view.slug,
         "idea_id": view.slug,
@@ -185,7 +186,7 @@ def _row(view: IdeaView) -> dict[str, Any]:
     }
 
 
-def _full(view: IdeaView) -> FullIdea:
+def _full(view: IdeaOutline) -> FullIdea:
     told = [" ".join([f"{heading}.", *lines]) for heading, lines in chapters(view.decisions)]
     tested = view.idea.experiment and view.idea.experiment.hypothesis
     return FullIdea(**present.details(view) | _row(view) | {"decisions": told, "tested_hypothesis": tested})

@@ -1,16 +1,19 @@
 import datetime as dt
 import json
+from dataclasses import replace
 
 import pytest
 
+from ledger.ideas.decisions import best_plan
 from ledger.ideas.present import plot
+from ledger.ideas.probes import open_plans
 from ledger.ideas.read import read_idea
 from ledger.pipelines.action import PERSON, Actor
 from ledger.pipelines.check import check
 from ledger.pipelines.experiments import register, run
-from ledger.pipelines.ideas import add_evidence, create_idea, retract_evidence, weigh_ideas
+from ledger.pipelines.ideas import add_evidence, create_idea, weigh_ideas
 from ledger.records.audit import Audit, Finding
-from ledger.records.errors import InputError
+from ledger.records.settings.experiments import ExperimentSettings
 from ledger.store.history import log
 from tests.ideas.papers import PAPERS
 
@@ -91,8 +94,7 @@ def test_people_settle_and_retract_and_one_source_counts_once(root, cli, slug):
     assert says("our notebook")[0]["collapsed"] and cli("idea", "weigh", slug, "--json") == []
     cli("idea", "hypothesis", slug, "Good start", "The start does the work.", "--vanishes", "harder")
     assert ("reopened", "real") in events(weighed(root, slug))
-    with pytest.raises(InputError):
-        retract_evidence(root, Actor("mcp"), slug, "our notebook")
+    assert "no added evidence" in cli("idea", "retract", slug, "their notebook", status=2).stderr
     cli("idea", "retract", slug, "Our Notebook")
     assert ("revived", "luck") not in events(last := weighed(root, slug)) and len(last.evidence) == 1
     assert "No longer counted" in cli("idea", "explain", slug).output and check(root) == []
@@ -147,3 +149,26 @@ def test_an_advantage_that_did_not_show_is_repeated_and_not_made_harder(root, cl
     view = create_idea(root, PERSON, {"hypothesis": "ZNE doesn't reduce the error", "papers": add("mitigation")})
     assert cli("experiment", "run", cli("idea", "test", view.slug, "--json")["id"], "--json")["verdict"] == "refuted"
     assert weighed(root, view.slug).next_test.startswith("Repeat on fresh seeds")
+
+
+@pytest.mark.parametrize("name", ["evidence/talk.yml", "hypotheses/Luck.yaml", "hypotheses/噪声.yaml"])
+def test_a_file_that_would_be_passed_over_fails_the_check(root, put, slug, name):
+    text = "source: A talk\nsays: It failed.\nsupports: luck\n" if "talk" in name else "statement: It is the noise.\n"
+    put({f"ideas/{slug}/{name}": text})
+    assert [problem.path for problem in check(root)] == [f"ideas/{slug}/{name}"]
+
+
+def test_an_idea_with_six_experiments_gets_no_more(root, slug):
+    spec = read_idea(root, slug).idea.experiment.model_copy(update={"idea": slug, "seeds": 6})
+    run(root, PERSON, register(root, PERSON, spec).id)
+    decision, view = weighed(root, slug), read_idea(root, slug)
+    plans = open_plans(view, view.experiments[0].spec, ExperimentSettings())
+    assert best_plan(replace(view, experiments=view.experiments * 5), decision, plans)
+    assert not best_plan(replace(view, experiments=view.experiments * 6), decision, plans)
+
+
+def test_lists_and_pages_of_ideas_read_no_experiment_twice(root, cli, slug, monkeypatch):
+    cli("experiment", "run", cli("idea", "test", slug, "--json")["id"])
+    monkeypatch.setattr("ledger.ideas.read.read_experiment", None)
+    (row,) = cli("idea", "list", "--family", "Tensor-Network", "--json")
+    assert row.items() <= cli("idea", "show", f"ideas\\{slug}\\", "--json").items() and row["experiments"][0]["verdict"]
