@@ -42,7 +42,7 @@ def pauli_letters(x: int, z: int) -> tuple[str, tuple[int, ...]]:
     return "".join("IXZY"[(x >> qubit & 1) + 2 * (z >> qubit & 1)] for qubit in qubits), qubits
 
 
-def signs(states: NDArray[Any], mask: int) -> NDArray[np.float64]:
+def signs(states: NDArray[Any], mask: int | NDArray[Any]) -> NDArray[np.float64]:
     """The eigenvalue, on each basis state, of the product of Z over `mask`."""
     return np.asarray(1.0 - 2.0 * (np.bitwise_count(states & mask) & 1))
 
