@@ -83,6 +83,10 @@ def test_an_abstract_reads_as_its_authors_meant(source, shown):
     assert maths(source).striptags().replace("∼", "~").replace("\xa0", " ") == shown
 
 
+def test_quotations_past_the_limit_stay_text():
+    assert html("> " * 99).count("<blockquote>") == 99 and html("> " * 100).startswith("<pre>&gt; &gt;")
+
+
 def test_a_formula_past_the_limit_or_with_definitions_stays_text():
     assert "<math>" in maths(f"${'x' * 1000}$") and maths(long := f"${'x' * 1001}$") == long
     for tex in (r"\def\a{\a\a}\a", r"\newcommand{\a}{\a\a}\a", "{" * 490 + "x" + "}" * 490):
@@ -92,4 +96,4 @@ def test_a_formula_past_the_limit_or_with_definitions_stays_text():
 @pytest.mark.parametrize("opening", ["\\(", "[a](", "> ", "<http://", "<a", "`", "*a ", "``"])
 def test_a_flood_of_opening_marks_ends(opening):
     """With a quadratic pattern, each would take minutes."""
-    assert maths(opening * 50_000) and html(opening * (500 if opening == "> " else 50_000))
+    assert maths(opening * 50_000) and html(opening * 50_000)

@@ -3,7 +3,7 @@
 Paths are strings here: with 100,000 pages, making a Path for each would take longer than the rest of a rebuild.
 """
 
-# ruff: noqa: PTH103, PTH108, PTH112, PTH116, PTH123
+# ruff: noqa: PTH103, PTH108, PTH116, PTH123
 
 import hashlib
 import os
@@ -68,13 +68,14 @@ def stamps_of(folder: Path) -> Stamps:
 
 def refresh(folder: Path, pages: Iterable[Page], manifest: Path) -> Stamps:
     """Write the pages that are new, changed or damaged, and remove every other file. Returns what is then there."""
-    found, stamps, known, written = stamps_of(folder), {}, {}, {}
+    found, parents = stamps_of(folder), set[str]()
+    known, stamps, written = {}, {}, {}
     with suppress(ValueError, TypeError):
         known = dict(from_json(current(manifest) or b"{}"))
     for path, make, key in pages:
         stamp = found.pop(path, None)
         if stamp is None or key is None or known.get(path) != [key, *stamp]:
-            stamp = _write(f"{folder}/{path}", make(), stamp)
+            stamp = _write(f"{folder}/{path}", make(), stamp, parents)
         stamps[path], written[path] = stamp, (key, *stamp)
     _remove(folder, found)
     manifest.write_bytes(to_json(written))
@@ -83,14 +84,14 @@ def refresh(folder: Path, pages: Iterable[Page], manifest: Path) -> Stamps:
 
 def mirror(sources: Mapping[Path, Stamps], folder: Path) -> int:
     """Make a folder hold the files of the sources, but no Markdown, and nothing else. Returns its size in bytes."""
-    found, size = stamps_of(folder), 0
+    found, size, parents = stamps_of(folder), 0, set[str]()
     for source, stamps in sources.items():
         for path, stamp in stamps.items():
             if path.endswith(".md"):
                 continue
             size += stamp[0]
             if (old := found.pop(path, None)) != stamp:
-                _make_room(target := f"{folder}/{path}", is_taken=old is not None)
+                _make_room(target := f"{folder}/{path}", old is not None, parents)
                 try:
                     os.link(f"{source}/{path}", target)
                 except OSError:  # another disk, or one without hard links
@@ -99,22 +100,23 @@ def mirror(sources: Mapping[Path, Stamps], folder: Path) -> int:
     return size
 
 
-def _write(file: str, content: str | bytes, old: tuple[int, int] | None) -> tuple[int, int]:
+def _write(file: str, content: str | bytes, old: tuple[int, int] | None, parents: set[str]) -> tuple[int, int]:
     data = content.encode(errors="replace") if isinstance(content, str) else content
     if old and old[0] == len(data) and Path(file).read_bytes() == data:
         return old
-    _make_room(file, is_taken=old is not None)
+    _make_room(file, old is not None, parents)
     with open(file, "wb") as stream:
         stream.write(data)
     return len(data), os.stat(file).st_mtime_ns
 
 
-def _make_room(file: str, is_taken: bool) -> None:
-    """Never write into an old file: it may be a hard link that another folder shares."""
+def _make_room(file: str, is_taken: bool, parents: set[str]) -> None:
+    """Never write into an old file: it may be a hard link that another folder shares. `parents` are known to exist."""
     if is_taken:
         os.unlink(file)
-    elif not os.path.isdir(parent := file.rpartition("/")[0]):
-        os.makedirs(parent)
+    elif (parent := file.rpartition("/")[0]) not in parents:
+        os.makedirs(parent, exist_ok=True)
+        parents.add(parent)
 
 
 def _remove(folder: Path, paths: Iterable[str]) -> None:

@@ -24,12 +24,16 @@ _TAG_START = re.compile(r"<(?<!\\<)(?<!\]\(<)(?!https?://[^\s<>]+>|[\w.+-]+@[\w.
 _LINK_OR_IMAGE = re.compile(r'<(?:a href|img src)="([^"]*)"(?: alt="([^"]*)")?[^>]*>')
 _ASIDE = re.compile(f"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
 _TAG_CODE_OR_ASIDE = re.compile(f'<code[^<]*|<\\w+ (?:"[^"]*"|[^">])*|{_ASIDE.pattern}')
+#: A hundred quotations within each other. Cleaning takes the square of the depth in time.
+_TOO_DEEP = re.compile(r"^(?:[-+*.)0-9 \t]*+>){100}", re.MULTILINE)
 _EXTENSIONS = ["table", "autolink", "strikethrough"]
 _IS_ABSOLUTE = re.compile(r"[a-zA-Z][\w+.-]*:|[/\\]")
 
 
 def prose(source: str, folder: str, address: Address) -> Markup:
     """The Markdown of a file in `folder`. HTML in it stays text."""
+    if _TOO_DEEP.search(source):
+        return Markup("<pre>{}</pre>").format(source)
     formulas: list[re.Match[str]] = []
 
     def set_aside(match: re.Match[str]) -> str:

@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlencode
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, Template
 from markupsafe import Markup
 
 from ledger.publish.site.text import maths
@@ -31,7 +31,7 @@ class Theme(NamedTuple):
 
     def html(self, template: str, up: str, **values: Any) -> str:
         """A template, filled in for a page that is `up` below the site's root."""
-        return _templates().get_template(template).render(values, theme=self, up=up)
+        return _template(template).render(values, theme=self, up=up)
 
 
 def paper_page(paper: str) -> str:
@@ -48,7 +48,14 @@ def frame(theme: Theme, name: str, up: str) -> Markup:
 @lru_cache(maxsize=4096)
 def part(name: str, *arguments: object) -> Markup:
     """A macro of `parts.html`, remembered: a paper shares its history, topics and scores with many others."""
-    return getattr(_templates().get_template("parts.html").module, name)(*arguments)
+    return getattr(_template("parts.html").module, name)(*arguments)
+
+
+@cache
+def _template(name: str) -> Template:
+    template = _templates().get_template(name)
+    template.globals = dict(template.globals)  # each page copies them, which is slow for the usual chain of maps
+    return template
 
 
 @cache
