@@ -117,6 +117,8 @@ def headline(scores: Scores) -> str:
     if scores.composite is None:
         return "CQE: not assessed."
     assessed = sum(dimension.score is not None for dimension in scores.dimensions)
+    if assessed == 1:
+        return f"CQE: only 1 of {len(scores.dimensions)} dimensions could be assessed, which is too few to go by."
     return f"CQE {scores.composite}/100 (uncalibrated), from {assessed} of {len(scores.dimensions)} dimensions."
 
 

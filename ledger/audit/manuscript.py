@@ -103,7 +103,7 @@ class Statement:
     def clauses(self) -> list[str]:
         """The parts that a negation or a hedge reaches over."""
         opening = match[0] if (match := _CONCESSION.match(self.text)) else ""
-        return [part for part in (opening, *_CLAUSE_BREAK.split(self.text[len(opening) :])) if part]
+        return [part for part in (opening, *_CLAUSE_BREAK.split(self.text[len(opening) :])) if part] or [""]
 
     @cached_property
     def firm_clauses(self) -> list[str]:

@@ -23,7 +23,7 @@ def read_document(path: Path) -> Document:
         raise InputError(f"{path}: is not a PDF, despite its name. Download it again.")
     text = read_text(path, 4 * MAX_CHARACTERS)
     if "\0" in text:
-        raise InputError(f"{path}: is not PDF, TeX, Markdown, UTF-8 text or a source archive.")
+        raise InputError(f"{path}: holds a NUL byte, so it is not PDF, TeX, Markdown, UTF-8 text or a source archive.")
     if path.suffix.lower() not in (".tex", ".ltx") and not text.lstrip().startswith("\\documentclass"):
         return _checked(parse_text(text), str(path))
     from ledger.documents.tex import parse_tex

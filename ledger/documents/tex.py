@@ -17,17 +17,18 @@ _LOOKUP = 200  # the characters that looking for a file counts as, so that empty
 #: The text of a file by its path from the main file's folder; None if there is no such file.
 Opener = Callable[[str], str | None]
 
-_GROUP = r"\{((?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+)\}"
+#: An argument in braces, captured without them. It may hold four more levels.
+GROUP = r"\{(" + r"(?:[^{}\\]|\\.|\{" * 4 + r"(?:[^{}\\]|\\.)*+" + r"\})*+" * 4 + r")\}"
 _OPTION = r"(?:\s*\[[^\]\n]{0,200}\])*+"
 _INPUT = re.compile(
     r"\\(?:sub)?import\*?\{([^{}]*)\}\{([^{}]+)\}|\\(?:input|include|subfile)\s*\{([^{}#\\]+)\}|\\input +([\w./-]+)"
 )
 _DEFINITION = re.compile(
     r"\\(?:(?:re)?newcommand|providecommand|DeclareRobustCommand|def)\*?\s*\{?\\([A-Za-z]+)\}?"
-    rf"(?:\[(\d)\](?:\[([^\]\n]{{0,80}})\])?|((?:#\d)*))\s*{_GROUP}"
+    rf"(?:\[(\d)\](?:\[([^\]\n]{{0,80}})\])?|((?:#\d)*))\s*{GROUP}"
 )
 _COMMAND = re.compile(r"\\([A-Za-z]+)")
-_SEARCH_PATH = re.compile(rf"\\input@path\}}?\s*{_GROUP}")
+_SEARCH_PATH = re.compile(rf"\\input@path\}}?\s*{GROUP}")
 #: Inputs that hold no prose: files that come with TeX, plots, and a reference list that BibTeX has yet to make.
 _DISPENSABLE = re.compile(r"epsf|glyphtounicode|Qcircuit|xy|.*\.(?:bbl|pgf|tikz|pdf_tex|pdf_t|pstex_t|eps_tex)")
 _UNREAD = re.compile(
@@ -37,31 +38,31 @@ _UNREAD = re.compile(
 )
 _HEADING, _ROW, _BREAK, _PLACE = "\ue000", "\ue001", "\ue002", "\ue003"  # private marks, gone from the result
 _MARK = re.compile(f"{_PLACE}(\\d+){_PLACE}")
-_TABLE = re.compile(rf"\\begin\{{(tabular[x*]?|longtable)\}}{_OPTION}(?:{_GROUP})+(.*?)(?:\\end\{{\1\}}|\Z)", re.S)
+_TABLE = re.compile(rf"\\begin\{{(tabular[x*]?|longtable)\}}{_OPTION}(?:{GROUP})+(.*?)(?:\\end\{{\1\}}|\Z)", re.S)
 _UNITS = {"milli": "m", "micro": "µ", "nano": "n", "kilo": "k", "hartree": "Ha", "electronvolt": "eV", "second": "s"}
 _SYMBOLS = _UNITS | {"percent": "%", "per": "/", "mole": "mol", "joule": "J", "times": "×", "sum": "∑", "item": _BREAK}
 _REWRITES = [
     (re.compile(pattern), replacement)
     for pattern, replacement in {
-        rf"\\(?:(?:sub){{0,2}}section|chapter)\*?{_OPTION}\s*{_GROUP}": rf"{_HEADING}\1{_BREAK}",
+        rf"\\(?:(?:sub){{0,2}}section|chapter)\*?{_OPTION}\s*{GROUP}": rf"{_HEADING}\1{_BREAK}",
         r"\\begin\{abstract\}": f"{_HEADING}Abstract{_BREAK}",
         r"\\end\{abstract\}|\\(?:begin|end)\{(?:figure|table)\*?\}(?:\[\w*!?\w*\])?|\\par\b": _BREAK,
         r"\\begin\{thebibliography\}\{[^{}]*\}": f"{_HEADING}References{_BREAK}",
-        rf"\\bibitem{_OPTION}\s*{_GROUP}": rf"{_BREAK}[\1] ",
-        rf"\\(?:title|caption){_OPTION}\s*{_GROUP}": rf"{_BREAK}\1{_BREAK}",
-        rf"\\[a-z]{{0,12}}cite[a-z]{{0,12}}\*?{_OPTION}\s*{_GROUP}": r"[\1]",
-        rf"\\(?:eq|auto|[cC])?ref\s*{_GROUP}": r"(\1)",
+        rf"\\bibitem{_OPTION}\s*{GROUP}": rf"{_BREAK}[\1] ",
+        rf"\\(?:title|caption){_OPTION}\s*{GROUP}": rf"{_BREAK}\1{_BREAK}",
+        rf"\\[a-z]{{0,12}}cite[a-z]{{0,12}}\*?{_OPTION}\s*{GROUP}": r"[\1]",
+        rf"\\(?:eq|auto|[cC])?ref\s*{GROUP}": r"(\1)",
         rf"\\(?:label|includegraphics|[vh]space|bibliography(?:style)?|cline|cmidrule|color|usepackage|documentclass"
-        rf"|author|affiliation|email|date|thanks)\*?{_OPTION}\s*{_GROUP}": "",
+        rf"|author|affiliation|email|date|thanks)\*?{_OPTION}\s*{GROUP}": "",
         r"\\multi(?:column|row)\{[^{}]*\}\{[^{}]*\}|\\textcolor\{[^{}]*\}|\\(?:left|right|[bB]igg?)\b\.?": "",
         r"\\(?:begin|end)\{[^{}]*\}|\\\\(?:\[[^\]\n]{0,12}\])?|\\[,;: ]|(?<!\\)[~&]": " ",
-        rf"\\(?:SI|qty)range{_OPTION}{_GROUP}{_GROUP}{_GROUP}": r"\1 to \2 \3",
-        rf"\\href{_GROUP}": "",
-        rf"\\footnote{_OPTION}\s*{_GROUP}": r" \1",
-        rf"\\(?:SI|qty){_OPTION}{_GROUP}{_GROUP}": r"\1 \2",
-        rf"\\[dt]?frac{_GROUP}{_GROUP}": r"(\1)/(\2)",
+        rf"\\(?:SI|qty)range{_OPTION}{GROUP}{GROUP}{GROUP}": r"\1 to \2 \3",
+        rf"\\href{GROUP}": "",
+        rf"\\footnote{_OPTION}\s*{GROUP}": r" \1",
+        rf"\\(?:SI|qty){_OPTION}{GROUP}{GROUP}": r"\1 \2",
+        rf"\\[dt]?frac{GROUP}{GROUP}": r"(\1)/(\2)",
         r"\((\w+)\)(?=/\()|(?<=/)\((\w+)\)": r"\1\2",
-        rf"\\sqrt{_GROUP}": r"√(\1)",
+        rf"\\sqrt{GROUP}": r"√(\1)",
         r"(?<!\\)\$|\\[][()!-]|\\[`'\"^~=.]": "",
         r"---": "—",
         r"--": "–",
@@ -74,10 +75,10 @@ def parse_tex(source: str, name: str, opener: Opener) -> Document:
     """Raises InputError for an input that is missing, circular or outside the folder, or a source past the limit."""
     inputs = _Inputs(opener, source)
     marked = with_macros(_UNREAD.sub("", inputs.inline(_SEARCH_PATH.sub("", source), (name,))), name)
-    titled = re.search(rf"\\title{_OPTION}\s*{_GROUP}", marked)
+    titled = re.search(rf"\\title{_OPTION}\s*{GROUP}", marked)
     preamble, begun, body = marked.partition("\\begin{document}")
     if begun:
-        kept = re.findall(rf"((?:{_MARK.pattern}[^{_PLACE}]*?)\\title{_OPTION}\s*{_GROUP})", preamble)
+        kept = re.findall(rf"((?:{_MARK.pattern}[^{_PLACE}]*?)\\title{_OPTION}\s*{GROUP})", preamble)
         marked = (f"{_PLACE}{kept[0][1]}{_PLACE}{kept[0][2]}{_BREAK}" if kept else "") + body
     lines = list(_lines(_plain(marked.partition("\\end{document}")[0]), inputs.places))
     title = _MARK.sub(" ", _plain(titled[1])) if titled else next((line.text for line in lines if line.text), name)
@@ -155,7 +156,7 @@ def _definitions(source: str) -> dict[str, _Macro]:
         if "\\@" in body or name in _COMMAND.findall(body) or (name in macros and match[0].startswith("\\provide")):
             continue
         arity = min(9, int(match[2] or len(match[4] or "") // 2))
-        arguments = [rf"\s*{_GROUP}"] * arity
+        arguments = [rf"\s*{GROUP}"] * arity
         if arity and default is not None:
             arguments[0] = r"(?:\[([^\]]{0,200})\])?"
         if arity:  # `\langle#1` must not become `\langlea`

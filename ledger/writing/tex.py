@@ -8,10 +8,9 @@ from functools import cache
 from pylatexenc.latex2text import LatexNodes2Text
 from pylatexenc.latexencode import unicode_to_latex
 
+from ledger.documents.tex import GROUP as GROUP
 from ledger.records.markdown import MATHS, one_line
 
-#: A braced argument, five levels deep at most. It captures what is inside.
-GROUP = r"\{(" + r"(?:[^{}\\]|\\.|\{" * 4 + r"(?:[^{}\\]|\\.)*+" + r"\})*+" * 4 + r")\}"
 OPTION = r"(?:\[[^\]\n]*\])"
 RESULT = re.compile(rf"\\result\{{([^{{}}]*)\}}{GROUP}", re.S)
 CITE = re.compile(rf"\\[a-zA-Z]*cite[a-z]*\*?{OPTION}*\s*\{{([^{{}}]*)\}}")

@@ -52,17 +52,24 @@ def test_claims_are_checked_when_the_prose_repeats_the_table():
     assert not audit(parse_text(text.format(0.7)))
 
 
+def test_a_section_may_end_in_bare_markup():
+    assert not audit(parse_text("Title\n\nWe test 4 qubits.\n\nIt works.\n\n$$"))
+
+
 def test_references_are_not_the_authors_claims():
     claim = "The count falls from 480 to 360, a reduction of 40%."
     assert audit(parse_text(f"Title\n\nResults\n\n{claim}")) == {"ratio-mismatch"}
     assert not audit(parse_text(f"Title\n\nReferences\n\n{claim}"))
 
 
-WORDS = sorted({word for case in CASES for word in case["text"].split()} | {"0", "0%", "1e99", "0/0", "\n\n"})
+WORDS = sorted(
+    {word for case in CASES for word in case["text"].split()}
+    | {"0", "0%", "1e99", "0/0", "$$", "-0", "0.0", "±", "\n\n"}
+)
 
 
 @given(st.sampled_from(CASES), st.lists(st.tuples(st.integers(0, 90), st.sampled_from(WORDS)), max_size=8))
-def test_any_wording_gives_verbatim_quotations(case, edits):
+def test_fuzz_any_wording_gives_verbatim_quotations(case, edits):
     words = case["text"].split(" ")
     for position, word in edits:
         words[position % len(words)] = word

@@ -77,6 +77,11 @@ def test_invented_quotations_and_citations_are_dropped_and_counted(read, server)
     assert fallacies.find_fallacies(read(), [finding]) == []
 
 
+def test_a_remedy_of_control_characters_is_not_empty(read, server):
+    server.script["Fallacies"] = READ | {"fallacies": [fallacy() | {"fix": "\0"}]}
+    assert fallacies.find_fallacies(read(), [])[0].suggested_fix == "…"
+
+
 def test_a_reply_that_is_all_invention_is_not_no_findings(read, server):
     server.script["Fallacies"] = [READ | {"fallacies": [fallacy(INVENTED)]}, READ | {"fallacies": []}]
     with pytest.raises(ReplyError, match="1 dropped"):
@@ -123,6 +128,7 @@ def test_consensus_counts_voices_and_loses_no_issue(read):
     [
         "Dear editor,\n\n1. Add seeds,\n   twenty at least.\n2) Cite more.",
         "# Report\n\nReviewer 1:\n- Add seeds, twenty at least.\n\nReviewer 2\n* Cite more.",
+        "Report of Referee A\n\n(1) Add seeds, twenty at least.\n\n---\nReport of the Second Referee\n1. Cite more.",
         "## Comment 1\nAdd seeds, twenty at least.\n## Comment 2\nCite more.",
         "Add seeds,\ntwenty at least.\n\nCite more.\n",
     ],

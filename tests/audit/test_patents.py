@@ -63,6 +63,10 @@ def test_a_remark_does_not_hide_a_fault_in_the_same_words():
     assert [finding.severity for finding in examine(Patent(claims=claims))] == ["high"]
 
 
+def test_a_claim_may_start_in_lower_case():
+    assert faults("2. the device of claim 9, with a lid.") == [("claim-dependency", "claim 2")]
+
+
 def test_numbers():
     spellings = ("us 11,023,821 b2", "https://patents.google.com/patent/US11023821B2/en?oq=x")
     assert {patent_number(spelling) for spelling in spellings} == {"US11023821B2"}
@@ -72,6 +76,9 @@ def test_numbers():
 def test_unusable_sources(tmp_path):
     (file := tmp_path / "a.xml").write_text('<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>')
     with pytest.raises(InputError, match="not usable XML"):
+        read_patent(file)
+    file.write_text(XML.replace("</claims>", f"</claims><abstract>{'word ' * 400_001}</abstract>"))
+    with pytest.raises(InputError, match="limit of 2,000,000"):
         read_patent(file)
     with pytest.raises(InputError, match="no numbered claims"):
         from_page("<![odd]><p>Please try again later.</p>", "US1234567B2")

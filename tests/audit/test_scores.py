@@ -27,6 +27,7 @@ def test_keywords_earn_nothing():
     )
     (_, plain), (_, keywords) = assess(PLAIN), assess(PLAIN + stuffed)
     assert [d.score for d in keywords.dimensions] == [d.score for d in plain.dimensions] == [None] * 5 + [95]
+    assert "95" not in cqe.headline(plain)
 
 
 def test_evidence_passes_a_point_and_a_finding_fails_it():

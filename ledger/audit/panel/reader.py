@@ -200,7 +200,8 @@ class _Sieve:
             return [kept for each in value if (kept := self.value(name, each)) is not None]
         if not isinstance(value, str) or name == "evidence":  # whoever asks for `evidence` checks it
             return value
-        text = _REFERENCE.sub(self.reference, one_line(value))
+        shown = one_line(value) or ("…" if value else "")  # a field that must be filled stays so
+        text = _REFERENCE.sub(self.reference, shown)
         if name not in ("fix", "action", "response"):  # these may propose new wording
             text = _QUOTED_WORDS.sub(self.quotation, text)
         limit = MAX_QUOTE if self.reader.document and self.reader.document.find(text[: MAX_QUOTE + 1]) else MAX_PROSE

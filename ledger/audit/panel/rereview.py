@@ -14,7 +14,12 @@ from ledger.records.markdown import escape, one_line, table
 _ITEM = re.compile(
     r"^ ?(?:\**(?:(?:comment|point|issue) \d+[.:)]?|\(?R?\d+(?:[.-]\d+)?[.):])\**|[-*•])\s+", re.I | re.M
 )
-_HEADING = re.compile(r"^(?:#+ (?!(?:comment|point|issue) \d).*|(?:reviewer|referee) #?\w+:?)[ \t]*$", re.I | re.M)
+_HEADING = re.compile(
+    r"^(?:#+ (?!(?:comment|point|issue) \d).*"
+    r"|[-=* ]{0,80}(?:(?:\w+ )?(?:report|comments) (?:of|from|by) )?(?:the \w+ )?(?:reviewer|referee)(?: #?\w+)?"
+    r"(?: -- \S+)?:?[-=* ]{0,80}|[-=_*]{3,})[ \t]*$",
+    re.I | re.M,
+)
 _GREETING = 80  # a paragraph this short before a list only introduces it
 _VERDICTS = {
     "SATISFIED": "VERIFIED",

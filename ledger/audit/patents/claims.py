@@ -15,7 +15,7 @@ _OPENING = re.compile(
 )
 _NUMBERED = re.compile(
     r"(?:^|(?<=[.:)] )|(?<=\.\d\d )|(?<=\. \d\d ))(?:\*\*|Claim )?(\d{1,4})(?:\.? ?[-–] ?(\d{1,4}))? ?[.):]"
-    r"(?:\*\*)? ?(?=[A-Z(])",
+    r"(?:\*\*)? ?(?=[A-Z(]|(?:the|an?) )",
     re.M,
 )
 _CANCELLED = re.compile(r"(?i)\(?(?:cancel+ed|deleted)\)?\.?$")
