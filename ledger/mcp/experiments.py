@@ -178,7 +178,8 @@ def _rejection(problem: str) -> dict[str, Any]:
 
 
 def _row(one: Summary) -> dict[str, Any]:
-    return one._asdict() | {"experiment_id": one.id, "idea_id": one.idea, "verdict": one.verdict_name}
+    row = {key: getattr(one, key) for key in ("id", "family", "hypothesis", "status", "verified", "finding")}
+    return row | {"experiment_id": one.id, "idea_id": one.idea, "verdict": one.verdict_name}
 
 
 def _obstacles(caller: Caller, one: Experiment) -> list[str]:

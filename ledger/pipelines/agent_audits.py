@@ -8,9 +8,7 @@ from filelock import FileLock
 
 from ledger.ideas.evidence import read_audits
 from ledger.pipelines.action import Actor, act, left
-from ledger.pipelines.chain.inputs import is_local
 from ledger.pipelines.chain.options import Options
-from ledger.pipelines.chain.run import run_chain
 from ledger.pipelines.model import open_model
 from ledger.pipelines.stage import Outcome
 from ledger.records.audit import AUDIT_FILE, Audit
@@ -46,6 +44,8 @@ def audit(root: Path, actor: Actor, options: Options, environ: Mapping[str, str]
 
     Raises ApprovalError, having done nothing, if that model costs money and no person has allowed it.
     """
+    from ledger.pipelines.chain.inputs import is_local
+
     if is_local(source := options.paper or options.patent or ""):
         raise InputError(f"{source} is also the name of a file, and only a person can audit a file.")
     if use_model:
@@ -90,6 +90,8 @@ def _spend_pass(root: Path, actor: Actor) -> None:
 
 
 def _run(root: Path, folder: str, options: Options) -> Kept:
+    from ledger.pipelines.chain.run import run_chain  # the detectors would slow the server's start
+
     ignored_folder(root, PRIVATE)
     with FileLock(ignored_folder(root, CACHE) / "agent-audits.lock"):  # two calls may resume the same run
         if error := run_chain(replace(options, outdir=root / folder), root).error:
