@@ -1,7 +1,7 @@
 """A run and its stages. All telemetry, spend and dates of arrival are derived from these two records."""
 
 import datetime as dt
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import AwareDatetime, Field, JsonValue
 
@@ -28,13 +28,15 @@ Item = Literal[
     "model_passes",
     "reports",
 ]
+#: A path that stays inside its folder.
+_Inside = Annotated[str, Field(pattern=r"^[A-Za-z0-9_][A-Za-z0-9_.-]*(/[A-Za-z0-9_][A-Za-z0-9_.-]*)*$", max_length=200)]
 
 
 class PlannedStage(Model):
     """A stage of a run, whether or not it has started."""
 
     id: str
-    folder: str
+    folder: _Inside
 
 
 class Step(Model):
@@ -79,7 +81,7 @@ class StageRecord(Record):
     started: AwareDatetime
     ended: AwareDatetime
     inputs: str = Field("", description="The hash of everything that the stage read.")
-    artifacts: list[str] = []
+    artifacts: list[_Inside] = []
     files_written: int = Field(0, description="How many files it made outside its own folder.")
     result: dict[str, JsonValue] = {}
     made: dict[Item, list[str]] = Field({}, description="Ids, so that nothing is counted twice.")

@@ -139,6 +139,13 @@ def test_fuzz_a_resumed_folder(paper, tmp_path, name):
     fuzz(resume, tmp_path / "run" / name, (tmp_path / "run" / name).read_bytes())
 
 
+@pytest.mark.parametrize("name", ["../../findings.json", "x" * 300])
+def test_a_resumed_stage_cannot_name_a_file_outside_its_folder(cli, paper, name):
+    record = Path(cli("audit", paper, "--json")["outdir"], "03_fallacies/_stage.json")
+    record.write_text(record.read_text().replace('"findings.json"', f'"{name}"'))
+    assert "03_fallacies/_stage.json: artifacts" in cli("audit", paper, status=2).stderr
+
+
 def test_fuzz_a_list_of_prior_art(root, tmp_path, make_card):
     store(root, {card_path("1801.00001"): make_card("1801.00001", year=2018)})
     sample = "# Art\narXiv:1801.00001v2  # the first\n\nhttps://arxiv.org/abs/1801.00001\n"
