@@ -127,7 +127,7 @@ def _claims(chain: Chain, archive: Archive) -> list[Spec]:
 def _view(experiments: Sequence[Experiment]) -> IdeaView:
     """A claim as an idea that has no file."""
     rivals = [Rival(n, label(n), h.statement, {**h.predicts}, "active", None, [], []) for n, h in RIVALS.items()]  # type: ignore[dict-item]
-    empty: dict[str, Any] = {name: [] for name in ("papers", "claims", "warnings", "decisions")}
+    empty: dict[str, Any] = {name: [] for name in ("papers", "claims", "warnings", "tests", "decisions")}
     empty |= dict.fromkeys(("path", "title", "prose", "conclusion", "next_step"), "")
     known = {
         "hypotheses": rivals,
