@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from ledger.experiments.read import read_experiments
-from ledger.ideas.read import read_ideas
+from ledger.experiments.listing import summaries
+from ledger.ideas.read import idea_outlines
 from ledger.pipelines.telemetry import liveness
 from ledger.records.ids import paper_id
 from ledger.records.settings.budget import Profile
@@ -49,11 +49,11 @@ def status(root: Path, day: dt.date, profile: Profile | None = None) -> Status:
         stages = {plan.id: liveness(state, plan, root / folder) for plan in state.run.stages}
         report = f"{folder}/{REPORT_FILE}"
         last = LastRun(state.run.id, state.status, stages, report if (root / report).exists() else None)
-    experiments = read_experiments(root)
+    experiments = summaries(root)
     return Status(
         path=root,
         papers=len(find(root, "papers/*/*.json")),
-        ideas=Counter(idea.state for idea in read_ideas(root, experiments)),
+        ideas=Counter(idea.state for idea in idea_outlines(root, experiments)),
         experiments=Counter(each.verdict_name or each.status for each in experiments),
         last_run=last,
         budget=budget(root, day, settings.budget, profile),
@@ -74,9 +74,11 @@ def history(root: Path, run: str | None, agent: str | None, paper: str | None, l
     paths = []
     if paper:
         paper = paper_id(paper)
-        paths, experiments = [card_path(paper), note_path(paper)], read_experiments(root)
+        paths, experiments = [card_path(paper), note_path(paper)], summaries(root)
         paths += [
-            idea_folder(idea.slug) for idea in read_ideas(root, experiments) if any(p.id == paper for p in idea.papers)
+            idea_folder(idea.slug)
+            for idea in idea_outlines(root, experiments)
+            if any(p.id == paper for p in idea.papers)
         ]
-        paths += [experiment_folder(each.id) for each in experiments if paper in each.spec.papers]
+        paths += [experiment_folder(each.id) for each in experiments if paper in each.papers]
     return log(root, paths=paths, run=run, agent=agent, limit=limit)

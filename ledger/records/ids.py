@@ -51,8 +51,9 @@ def paper_url(paper: str) -> str:
 
 def slugify(text: str, length: int = 80) -> str:
     """Lower-case ASCII words joined by hyphens; empty if the text has none."""
-    letters = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return "-".join(re.findall(r"[a-z0-9]+", letters.lower()))[:length].rstrip("-")
+    if not text.isascii():
+        text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "-".join(re.findall(r"[a-z0-9]+", text.lower()))[:length].rstrip("-")
 
 
 def new_run_id(day: dt.date, pipeline: str) -> str:
