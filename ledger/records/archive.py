@@ -14,6 +14,7 @@ from ledger.records.serial import to_json
 #: The objectives of the explorer. Lower is better on each.
 AXES = ("energy_ha", "params", "ops", "cnots")
 EPS_ABS, EPS_REL = 1e-12, 1e-9
+CHEMICAL_ACCURACY = 1.6e-3  # hartree: 1 kcal/mol, as it is usually rounded
 #: Rows from these sources are on trial. All others are what was known before.
 CANDIDATES = ("search", "llm")
 

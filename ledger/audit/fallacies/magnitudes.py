@@ -8,8 +8,9 @@ from itertools import combinations
 
 from ledger.audit.manuscript import DISCLAIMER, INFERENCE, SUPERIOR, Manuscript, Statement, affirmed, anyone
 from ledger.audit.quantities import METRICS, UNIT, UNITS, Quantity
-from ledger.audit.recompute.units import CHEMICAL_ACCURACY, are_equal
+from ledger.audit.recompute.units import are_equal
 from ledger.audit.spelling import words
+from ledger.records.archive import CHEMICAL_ACCURACY
 from ledger.records.audit import Finding
 
 _GAIN = words(

@@ -7,9 +7,8 @@ from itertools import pairwise
 from ledger.audit.manuscript import DISCLAIMER, INFERENCE, OURS, Manuscript, Statement, anyone
 from ledger.audit.quantities import ENERGY, Quantity
 from ledger.audit.spelling import words
+from ledger.records.archive import CHEMICAL_ACCURACY
 from ledger.records.audit import Finding
-
-CHEMICAL_ACCURACY = 1.6e-3  # hartree: 1 kcal/mol, as it is usually rounded
 
 _SAME_VALUE = re.compile(
     r"(?:(?P<aside> \()|,? (?:or|i\.e\.,?|that is,?|(?:which is )?(?:equivalent(?:ly| to)|equal to)|=|≈"

@@ -8,9 +8,9 @@ from typing import Any
 from ledger.lab.exact import exact_energy
 from ledger.lab.paulis import PauliSum
 from ledger.lab.problems import Problem, make_problem
+from ledger.records.archive import CHEMICAL_ACCURACY
 from ledger.records.errors import InputError
 
-CHEMICAL_ACCURACY = 1.6e-3  # hartrees
 RELATIVE_TARGET = 1e-3
 EXACT = 1e-10  # an error this small is rounding
 CHOICES = "TFIM_<n>q or HEISENBERG_<n>q with n from 2 to 10, H2_2q, H2, H4, LiH or H2O"
