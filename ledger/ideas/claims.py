@@ -14,8 +14,10 @@ _REPORTS = {
     r"|(finding|showing) that|(?<!to )(?<!is )(?<!the )(achiev|(?<!that )yield|reach|attain)": 1.2,
     r"(?<!rather )than\b|outperform|(?<!was )(?<!were )(?<!is )(?<!are )compared (to|with)|surpass|exceed|superior"
     r"|comparabl|competitive|relative to|matches|can match|in (\w+ )?contrast (to|with)": 1.5,
-    r"(?<!to )(?<!for )(?<!dimensionality )(fewer|reduc|improv|speed ?up|avoid|mitigates|suppress|faster|better"
-    r"|decreas|eliminat|degrad|\w+ly (higher|lower))|orders? of magnitude|(an?|no|clear|significant) advantage": 1,
+    r"(?<!to )(?<!for )(fewer|reduc(?!tion)|improv|speed ?up|avoid|mitigates|suppress|faster|better"
+    r"|decreas|eliminat|degrad|\w+ly (higher|lower))|orders? of magnitude"
+    r"|(\d\S*|times|fold|an?|and|variance|error|\w+(ant|al|ic)) reductions?|(an?|no|clear|significant) advantage": 1,
+    r"(circumvent|bypass|escape|avoid|mitigate|overcome) (the )?barren": 1.7,  # a claim even if worded as an aim
     r"\d[\d.]* ?(%|x\b|times)": 0.5,
     r"(we|paper|work|study) (\w+ ){0,2}(introduce|propose|present|explore|investigate|study|outline|discuss|compare"
     r"|benchmark|evaluate|employ|develop|analyze|examine|consider|apply|use|test|perform"

@@ -78,6 +78,8 @@ def _bearing(match: Match) -> str:
         said = "Close: the experiment sets the textbook form of the paper's method against a standard rival."
     elif rival := next((arm.label for arm in arms if mention(arm.words, quote, as_rival=True)), None):
         said = f"Indirect: the paper's own method is not run. The experiment shows how high a bar {rival} sets for it."
+    elif match.is_turned:
+        said = "Indirect: the experiment sets the method that did best in the paper against a rival of our choice."
     else:
         said = f"Indirect: the paper's own method is not run. The experiment tests a premise, that {_premise(match)}"
     return said + " The quoted words claim only to draw level, and the hypothesis asks more." * claims_parity(quote)

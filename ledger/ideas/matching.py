@@ -199,7 +199,8 @@ def _bearing(match: Match, reading: Reading) -> float:
     measured = all(arm.named for arm in arms) or quote.says(OUTCOMES[match.metric].words)
     link = {"direct": 4, "close": 3.2, "indirect": 2.8, "remote": 0}[_link(match, reading)]
     result = reporting(quote.text)
-    return subject + 1.2 * measured + link + 0.8 * min(result, 3.5) + 1.5 * (result >= 1)
+    is_aside = subject <= 0 and not measured and not link
+    return subject + 1.2 * measured + link + 0.8 * min(result, 3.5) + 1.5 * (result >= 1) - 3.5 * is_aside
 
 
 def _match_family(family: str, reading: Reading) -> Match | None:

@@ -103,6 +103,8 @@ def test_the_question_and_the_quotation_are_chosen_together():
         ("ZNE for error mitigation", "We find that our code for ZNE runs ten times faster than others.", "remote"),
         ("Barren plateaus in VQE", "We show that shallow circuits avoid barren plateaus at any size.", "close"),
         ("Barren plateaus in VQE", "We show that our shallow circuits outperform a power-grid solver.", "remote"),
+        ("Barren plateaus in VQE", "We develop a warm start to circumvent barren plateaus in VQE.", "indirect"),
+        ("Trotter error", "We show that our first-order Trotter error bound is tighter than others.", "remote"),
         ("Trotter error", "We show that a fourth-order Trotter formula reduces the error tenfold.", "close"),
         ("Trotter error", "We show that our second-order solver reduces the Trotter error tenfold.", "remote"),
         ("Noisy QAOA", "We find that deeper circuits reach a better approximation ratio under noise.", "close"),

@@ -15,7 +15,7 @@ class Outcome(NamedTuple):
 
 #: These speak of any metric, but only in a sentence that says what is compared.
 BETTER = r"(out|under)perform|performance|surpass|superior|better|worse|beats?\b|competitive|improvements? over"
-_GRADIENTS = r"barren|plateau|gradients?\b(?! descent)|trainability|variance"
+_GRADIENTS = r"barren|plateau|gradients?\b(?! (descent|free|based|independent|eval))|trainability|variance"
 _SOLUTIONS = r"approximat\w+ (ratio|perf)|solution|(near )?optim(al|um)|success|probabilit|feasib|energ|converg"
 _OVERHEAD = r"overhead|cost|variance|samples|shots|number of cuts"
 

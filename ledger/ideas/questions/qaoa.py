@@ -104,4 +104,6 @@ _ASKED = (
     ),
 )  # fmt: skip
 
-QUESTIONS = Questions(_CUES, _ASKED, metric="approximation_ratio", qubits=8, most_qubits=12)
+QUESTIONS = Questions(
+    _CUES, _ASKED, metric="approximation_ratio", qubits=8, most_qubits=12, elsewhere=r"boltzmann|gibbs"
+)

@@ -154,5 +154,5 @@ QUESTIONS = Questions(
     most_qubits=6,
     task=r"classif|detection|recognition|diagnos|tagging|\w*mnist|iris|f1\b|auc\b|support vector|svm",
     elsewhere=r"regression(?<!logistic regression)|regressor|forecast|time series|r?mse\b|mean squared"
-    r"|reconstruction|bayesian optim|fitting|clustering|attack success",
+    r"|reconstruction|bayesian optim|fitting|clustering|sharpe|attack success",
 )

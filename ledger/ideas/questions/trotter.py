@@ -100,4 +100,4 @@ _ASKED = (
     ),
 )  # fmt: skip
 
-QUESTIONS = Questions(_CUES, _ASKED, metric="state_error", qubits=6, most_qubits=8)
+QUESTIONS = Questions(_CUES, _ASKED, metric="state_error", qubits=6, most_qubits=8, elsewhere=r"tight(er)?\b|zeno")
