@@ -184,7 +184,8 @@ def open_finder(root: Path, size: int, rules: str) -> Iterator[Finder]:
     """For `size` entries. It starts afresh if `rules` has changed, and keeps nothing of a build that fails."""
     shards = 1 << (size // _ENTRIES_PER_SHARD).bit_length()
     state = [(f"{rules} {shards}",)]
-    with cached_tables(root, f"site-{key_of(_TABLES)[:8]}", _TABLES) as database, database:
+    with cached_tables(root, "site", _TABLES) as database, database:
+        database.execute("PRAGMA mmap_size = 0")  # all entries are scanned, and would stay in memory
         if database.execute("SELECT rules FROM state").fetchall() != state:
             for table in ("state", "entries", "shards", "menus"):
                 database.execute(f"DELETE FROM {table}")
