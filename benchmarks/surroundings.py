@@ -21,7 +21,7 @@ from tests.literature.arxiv import Eprint, FakeArxiv
 from tests.llm.scripted import ScriptedModel
 from tests.writing.script import COMMENTS, replies
 
-DAYS = ("2025-11-03", "2025-11-04", "2025-11-05")
+DAYS = ("2025-11-06", "2025-11-07", "2025-11-10")  # the first must give several ideas
 REMOTE_PAPER, PATENT = "2612.00002", "US1234567B2"
 DRAFT = "Short circuits for the Ising chain\n\nWe use 100 gates against 400 for the baseline, a tenfold reduction.\n"
 SPEC = {
