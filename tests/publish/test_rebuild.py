@@ -45,7 +45,9 @@ def test_a_day_opens_only_its_own_cards_even_if_it_is_an_earlier_one(root, tmp_p
     write(tmp_path, {"day.jsonl": json.dumps(PAPERS[1] | {"id": "2509.00001", "title": "Quokka codes"})})
     run_daily(root, Request(dt.date(2025, 9, 1), "low", True, tmp_path / "day.jsonl", build_site=False))
     opened = []
-    monkeypatch.setattr(catalogue, "render", lambda context: opened.append(context.id) or paper.render(context))
+    monkeypatch.setattr(
+        catalogue, "render", lambda batch: opened.extend(each.id for each in batch) or paper.render(batch)
+    )
     build_site(root)
     assert opened == ["2509.00001"]
     assert differences(root, tmp_path / "fresh") == []
@@ -75,7 +77,8 @@ def test_links_follow_records_that_go_and_come_back(root, tmp_path, monkeypatch)
 
 
 def test_several_processes_give_the_same_site(root, tmp_path, monkeypatch):
-    monkeypatch.setattr(catalogue, "_WORTH_A_PROCESS", 2)
+    monkeypatch.setattr(catalogue, "_WORTH_A_PROCESS", 1)
+    monkeypatch.setattr(catalogue, "_BATCH", 2)
     assert differences(root, tmp_path / "fresh") == []
 
 
@@ -87,16 +90,16 @@ def test_the_index_lists_just_the_entries_with_a_word_whatever_it_held_before(tm
     root = tmp_path_factory.getbasetemp()
     for entries in versions:
         with open_finder(root, len(entries), "rules") as finder:
-            for number, (title, text) in enumerate(entries):
-                key = f"{title}|{text}"
-                finder.add(key, None if finder.holds(number, key) else document(title, text, [], key))
+            keys = ["|".join(entry) for entry in entries]
+            for number in finder.add(keys):
+                finder.put(number, document(*entries[number], [], keys[number]))
             files = {page.path: json.loads(page.make()) for page in finder.finish()}
         expected = {}
         for number, (title, text) in enumerate(entries):
             for term in terms_of(f"{title} {text}"):
                 expected.setdefault(term, []).append(2 * number + (term in terms_of(title)))
         assert {term: list(accumulate(gaps)) for term, gaps in files["find/words/0.json"].items()} == expected
-        assert files.get("find/rows/0.json", []) == [f"{title}|{text}" for title, text in entries]
+        assert files.get("find/rows/0.json", []) == keys
 
 
 def test_singular_plural_and_accents_meet():

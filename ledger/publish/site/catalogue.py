@@ -19,7 +19,8 @@ from ledger.store.layout import card_path, note_path
 from ledger.store.read import read_record
 from ledger.store.runs import read_listing
 
-_WORTH_A_PROCESS = 2000  # papers
+_BATCH = 250  # papers
+_WORTH_A_PROCESS = 8  # batches
 
 
 class Catalogue:
@@ -32,16 +33,17 @@ class Catalogue:
 
     def pages(self) -> Iterator[Page]:
         """The papers must be the finder's first entries."""
-        changed = [id for number, (id, key) in enumerate(self._keys) if not self._finder.holds(number, key)]
-        rendered = iter(read_all(render, list(map(self._context, changed)), _WORTH_A_PROCESS))
-        for number, (id, key) in enumerate(self._keys):
-            if self._finder.holds(number, key):
-                self._finder.add(key, None)
-                yield Page(paper_page(id), partial(self._page, id), key)
-            else:
-                html, document = next(rendered)
-                self._finder.add(key, document)
-                yield Page(paper_page(id), html.encode, key)
+        changed = self._finder.add(key for _, key in self._keys)
+        batches = [changed[first : first + _BATCH] for first in range(0, len(changed), _BATCH)]
+        contexts = [[self._context(self._keys[number][0]) for number in batch] for batch in batches]
+        rendered = read_all(render, contexts, _WORTH_A_PROCESS, per_task=1)
+        rest = dict(self._keys)
+        for batch, papers, (pages, documents) in zip(batches, contexts, rendered, strict=True):
+            for number, document in zip(batch, documents, strict=True):
+                self._finder.put(number, document)
+            for paper, html in zip(papers, pages, strict=True):
+                yield Page(paper_page(paper.id), html.encode, rest.pop(paper.id))
+        yield from (Page(paper_page(id), partial(self._page, id), key) for id, key in rest.items())
 
     def feeds(self) -> Iterator[Page]:
         """Each topic's newest papers, once the finder has finished."""
@@ -80,7 +82,8 @@ class Catalogue:
         return {entry.id: entry for entry in listing.entries if entry.fate == "kept"} if listing else {}
 
     def _page(self, id: str) -> str:
-        return render(self._context(id))[0]
+        (page,), _ = render([self._context(id)])
+        return page
 
     def _item(self, id: str) -> Item:
         card, run = read_record(self._view.root, card_path(id), Card), self._view.arrived.get(id)

@@ -67,7 +67,9 @@ def _fold(text: str) -> str:
 
 @lru_cache(maxsize=2**17)
 def _stem(word: str) -> str:
-    return "" if len(word) < 2 or word in _STOP_WORDS else _ENDING.sub("", word)
+    if len(word) < 2 or word in _STOP_WORDS:
+        return ""
+    return word[: ending.start()] if (ending := _ENDING.search(word, len(word) - 3)) else word
 
 
 def terms_of(text: str) -> set[str]:
@@ -90,25 +92,20 @@ class Finder:
         self._keys: list[str] = []
         self._toggled: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
 
-    @property
-    def size(self) -> int:
-        """How many entries were added so far."""
-        return len(self._keys)
+    def add(self, keys: Iterable[str]) -> list[int]:
+        """The next entries. Returns the numbers of those that are new or have changed: each of them must be `put`."""
+        first, old = len(self._keys), self._old_keys
+        self._keys += keys
+        return [n for n in range(first, len(self._keys)) if n >= len(old) or old[n] != self._keys[n]]
 
-    def holds(self, number: int, key: str) -> bool:
-        """Whether the last build had this entry under this number."""
-        return number < len(self._old_keys) and self._old_keys[number] == key
-
-    def add(self, key: str, document: Document | None) -> None:
-        """The next entry. One that the finder `holds` needs no document."""
-        if document:
-            self._note_changes(self.size, document.strong, document.weak)
-            self._query("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", (self.size, key, *document))
-        self._keys.append(key)
+    def put(self, number: int, document: Document) -> None:
+        """What an entry now holds."""
+        self._note_changes(number, document.strong, document.weak)
+        self._query("REPLACE INTO entries VALUES (?, ?, ?, ?, ?, ?)", (number, self._keys[number], *document))
 
     def finish(self) -> Iterator[Page]:
         """The rows, the words, and what the page needs to know first."""
-        for number in range(size := self.size, len(self._old_keys)):
+        for number in range(size := len(self._keys), len(self._old_keys)):
             self._note_changes(number, "", "")
         self._query("DELETE FROM entries WHERE number >= ?", (size,))
         self._store_changes()

@@ -1,6 +1,7 @@
 """A paper's page and its entry in the search index. They need nothing but a `Context`, so any process can make them."""
 
 import json
+from collections.abc import Sequence
 from html import escape
 from pathlib import Path
 from typing import NamedTuple
@@ -35,16 +36,23 @@ class Context(NamedTuple):
     cited_by: list[tuple[str, str, str]]
     history: Markup
 
-
-def render(paper: Context) -> tuple[str, Document]:
-    """Raises InputError if the card is invalid."""
-    card = read_record(paper.root, card_path(paper.id), Card)
-    title, liked = maths(card.title), bool(paper.note and paper.note.vote == "like")
-    return _page(paper, card, title, liked), _document(paper, card, title, liked)
+    @property
+    def is_liked(self) -> bool:
+        return bool(self.note and self.note.vote == "like")
 
 
-def _document(paper: Context, card: Card, title: Markup, liked: bool) -> Document:
-    tags = paper.note.tags if paper.note else []
+def render(papers: Sequence[Context]) -> tuple[list[str], list[Document]]:
+    """The pages and the entries. Raises InputError if a card is invalid.
+
+    Each step is done for the whole batch before the next. That suits the processor's caches, and saves a third.
+    """
+    cards = [read_record(paper.root, card_path(paper.id), Card) for paper in papers]
+    abstracts, citations = list(map(_marked, cards)), [to_bibtex([card]).strip() for card in cards]
+    return list(map(_page, papers, cards, abstracts, citations)), list(map(_document, papers, cards))
+
+
+def _document(paper: Context, card: Card) -> Document:
+    tags, liked = paper.note.tags if paper.note else [], paper.is_liked
     filters = ["kind:paper", f"day:{paper.day}", f"action:{card.recommended_action}"]
     filters += [f"topic:{topic}" for topic in card.topics] + [f"author:{name}" for name in card.authors]
     filters += [f"tag:{tag}" for tag in tags] + ["has:like"] * liked + ["has:code"] * bool(card.code_links)
@@ -52,12 +60,12 @@ def _document(paper: Context, card: Card, title: Markup, liked: bool) -> Documen
     authors = ", ".join(card.authors[:3]) + " et al." * (len(card.authors) > 3)
     facts = " · ".join(filter(None, [authors, paper.id, paper.day]))
     marks, topics = part("marks", card.withdrawn, liked), part("topics", tuple(card.topics[:3]), "")
-    link = f'<a class="title" href="{paper_page(paper.id)}">{title}</a>'
+    link = f'<a class="title" href="{paper_page(paper.id)}">{maths(card.title)}</a>'
     row = f'<li>{link}{marks}<p class="meta">{escape(facts)} {topics}</p></li>'
     return document(card.title, words, filters, row, card.relevance.value)
 
 
-def _page(paper: Context, card: Card, title: Markup, liked: bool) -> str:
+def _page(paper: Context, card: Card, abstract: Markup, bibtex: str) -> str:
     scores = {"Relevance": None if paper.entry else card.relevance, "Novelty": card.novelty}
     scores["Difficulty"] = card.difficulty
     facts = {
@@ -73,26 +81,26 @@ def _page(paper: Context, card: Card, title: Markup, liked: bool) -> str:
         UP,
         paper=paper,
         card=card,
-        title=title,
+        title=maths(card.title),
         url=paper_url(card.id),
         authors=Markup(", ".join([f"<a>{escape(name)}</a>" for name in card.authors[:_MOST_AUTHORS]])),
         has_more_authors=len(card.authors) > _MOST_AUTHORS,
-        abstract=_marked(card),
-        bibtex=to_bibtex([card]).strip(),
-        labels=part("labels", card.recommended_action, liked, tuple(card.topics), UP),
+        abstract=abstract,
+        bibtex=bibtex,
+        labels=part("labels", card.recommended_action, paper.is_liked, tuple(card.topics), UP),
         scores=[part("score", name, score.value, "; ".join(score.reasons)) for name, score in scores.items() if score],
         facts=Markup("".join([f"<dt>{name}<dd>{escape(str(value))}" for name, value in facts.items() if value])),
-        actions=_actions(paper, liked) if paper.theme.repository else {},
+        actions=_actions(paper) if paper.theme.repository else {},
     )
 
 
-def _actions(paper: Context, liked: bool) -> dict[str, str | None]:
+def _actions(paper: Context) -> dict[str, str | None]:
     """GitHub's editor with a new file filled in. It cannot fill in a file that exists, so that one is only opened."""
     github, note = paper.theme.github, note_path(paper.id)
     idea = f"---\nhypothesis: What you expect, in one sentence.\npapers: [{json.dumps(paper.id)}]\n---\n"
     edit = github("edit", note) if paper.note else None
     return {
-        "Like": None if liked else edit or github("new", filename=note, value="---\nvote: like\n---\n"),
+        "Like": None if paper.is_liked else edit or github("new", filename=note, value="---\nvote: like\n---\n"),
         "Add a note": edit or github("new", filename=note, value="---\ntags: []\n---\n\nYour note.\n"),
         "Propose an idea": github("new", filename=f"ideas/from-{slugify(paper.id)}/idea.md", value=idea),
     }

@@ -40,9 +40,8 @@ def research_pages(view: View, finder: Finder) -> Iterator[Page]:
         return view.history[id][-1][0] if id in view.history else dt.date.min
 
     def index(kind: str, words: str, *row: str) -> None:
-        key = key_of(words, row)
-        is_held = finder.holds(finder.size, key)
-        finder.add(key, None if is_held else document("", words, [f"kind:{kind}"], part("row", *row)))
+        for number in finder.add([key_of(words, row)]):
+            finder.put(number, document("", words, [f"kind:{kind}"], part("row", *row)))
 
     ideas = sorted(view.ideas, key=lambda idea: latest(idea.slug), reverse=True)
     experiments = sorted(view.experiments, key=lambda each: latest(each.id), reverse=True)
