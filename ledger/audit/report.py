@@ -78,7 +78,7 @@ def audit_report(audit: Audit, pages: Sequence[str], status: str, *, score: str 
     result = f"{outcome(audit.findings, status)} in {_COVERAGE[audit.coverage]}, by {method}."
     blocks = [
         f"# Audit: {escape(audit.title)}",
-        f"{subject}{'. ' * bool(subject)}{result} {score}".strip(),
+        f"{subject}{'. ' if subject else ''}{result} {score}".strip(),
         notice,
         findings_section(audit.findings) if audit.findings or status == "done" else "",
         checklist_section(audit.checklist) if audit.checklist else "",

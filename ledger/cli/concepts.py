@@ -20,8 +20,8 @@ _k = click.option("-k", default=20, show_default=True, type=click.IntRange(1, qu
 
 def _concepts(found: Iterable[Concept]) -> str:
     lines = [
-        f"{each.papers:6,}  {each.name} ({each.type}{', mined' * (each.origin == 'mined')})"
-        + f"  also {', '.join(each.aliases)}" * bool(each.aliases)
+        f"{each.papers:6,}  {each.name} ({each.type}{', mined' if each.origin == 'mined' else ''})"
+        + (f"  also {', '.join(each.aliases)}" if each.aliases else "")
         for each in found
     ]
     return "\n".join(["Papers  Concept", *lines]) if lines else "Nothing found."
@@ -29,7 +29,7 @@ def _concepts(found: Iterable[Concept]) -> str:
 
 def _edge(edge: Edge) -> str:
     quote = edge.evidence[0]
-    whose = " (our summary, not the authors' words)" * (quote.written_by == "ledger")
+    whose = " (our summary, not the authors' words)" if quote.written_by == "ledger" else ""
     return (
         f"{edge.source} {WORDING[edge.relation]} {edge.target}  ({count(edge.papers, 'paper')})\n"
         f"    {quote.paper_id}{whose}: {one_line(quote.text)}"

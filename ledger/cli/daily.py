@@ -47,6 +47,8 @@ def describe(day: Day) -> str:
         f"Saw {count(day.papers_seen, 'paper')}, kept {len(day.papers_kept)}, had {count(len(day.ideas), 'idea')}."
     ]
     lines += [f"Experiment {entry['id']}: {entry['verdict'] or 'not run yet'}" for entry in day.experiments]
-    lines += [f"Report: {day.report}"] * bool(day.report)
-    lines += ["Paused. Run the same command without --pause-after to go on."] * (day.status == "paused")
+    if day.report:
+        lines.append(f"Report: {day.report}")
+    if day.status == "paused":
+        lines.append("Paused. Run the same command without --pause-after to go on.")
     return "\n".join(lines)

@@ -102,7 +102,7 @@ def show(id: str) -> None:
     lines = [
         to_yaml(one.spec.model_dump(exclude_defaults=True)),
         f"Registered first: {first}",
-        *["Approved"] * approved,
+        *(["Approved"] if approved else []),
     ]
     lines += [f"Another attempt: {other.id}, {other.verdict}" for other in others]
     details = {"summary": one.result and one.result.summary, "comparison": one.verdict and one.verdict.comparison}

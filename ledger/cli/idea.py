@@ -47,7 +47,7 @@ def propose(ids: tuple[str, ...], dry_run: bool, llm: str | None) -> None:
     verbs = {"new": "would found" if dry_run else "founds", "joins": "would join" if dry_run else "joins"}
     lines = [
         f'{p.paper} {verbs.get(p.action, "is cited by")} {p.slug} ({p.link})\n    "{one_line(p.claim)}"'
-        + " (the ledger's summary)" * (p.claim_by == "ledger")
+        + (" (the ledger's summary)" if p.claim_by == "ledger" else "")
         for p in proposals
     ]
     emit(proposals, "\n".join(lines) or "No idea: no experiment family fits, or the papers are withdrawn or unread.")

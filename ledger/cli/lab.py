@@ -176,7 +176,8 @@ def _describe_vqe(row: Row) -> str:
     anywhere = row["exact_space"] == "whole" and row["problem"].keys() & {"mapping", "particles"}
     lines = [
         f"Energy     {row['energy']:.10f}",
-        f"Exact      {row['exact_energy']:.10f}" + " (at any number of particles, as in this circuit)" * bool(anywhere),
+        f"Exact      {row['exact_energy']:.10f}"
+        + (" (at any number of particles, as in this circuit)" if anywhere else ""),
         f"Error      {row['energy'] - row['exact_energy']:.1e}",
         f"Ansatz     {row['ansatz']}, {row['parameter_count']} parameters, {row['cnot_count']} CNOTs",
         f"Training   {row['optimiser']}, {row['evaluations']:,} evaluations in all",

@@ -27,7 +27,9 @@ def _date(_ctx: click.Context, _param: click.Parameter, value: str | None) -> st
 
 def _lines(hit: Hit) -> str:
     where = {"paper": hit.date, "fulltext": "full text"}.get(hit.kind, hit.kind)
-    return f"{hit.id}  {hit.title}" + f"  ({where})" * bool(where) + f"\n    {hit.snippet}" * bool(hit.snippet)
+    return (
+        f"{hit.id}  {hit.title}" + (f"  ({where})" if where else "") + (f"\n    {hit.snippet}" if hit.snippet else "")
+    )
 
 
 @click.command(cls=_AnyText)

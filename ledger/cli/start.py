@@ -30,7 +30,9 @@ def init(folder: Path, topics: tuple[str, ...], bib: Path | None, agents: bool) 
     """Make a ledger in DIR: settings, schemas and workflows, in a Git repository."""
     root = folder.resolve()
     refresh, library = setup.init(root, topics, bib, agents=agents)
-    lines = [f"Made a ledger in {root}.", *[setup.conflict_advice(refresh)] * bool(refresh.conflicts)]
+    lines = [f"Made a ledger in {root}."]
+    if refresh.conflicts:
+        lines.append(setup.conflict_advice(refresh))
     if library:
         lines += [f"Liked {count(len(library.added) + len(library.pending), 'paper')}.", *map(str, library.skipped)]
     lines.append(f"Next: {_command(folder)} daily")

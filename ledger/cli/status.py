@@ -23,7 +23,8 @@ def status(date: dt.datetime | None) -> None:
     if run := now.last_run:
         lines.append(f"Last run:    {run.run_id}, {run.status}")
         lines += [f"             {stage}: {state}" for stage, state in run.stages.items() if state != "OK"]
-        lines += [f"Report:      {run.report}"] * bool(run.report)
+        if run.report:
+            lines.append(f"Report:      {run.report}")
     else:
         lines.append("Last run:    none yet; start with `ledger daily`")
     lines.append(f"Budget:      {now.budget.profile}, for {now.budget.date}")

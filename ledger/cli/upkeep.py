@@ -29,7 +29,9 @@ def doctor() -> None:
 def upgrade(agents: bool) -> None:
     """Refresh the workflows, schemas and other generated files, keeping your edits to them."""
     refresh = setup.upgrade(current_ledger(), agents=agents)
-    lines = [f"Refreshed {path}" for path in refresh.files] or ["Nothing to refresh."] * (not refresh.conflicts)
+    lines = [f"Refreshed {path}" for path in refresh.files]
+    if not (lines or refresh.conflicts):
+        lines = ["Nothing to refresh."]
     emit({"refreshed": list(refresh.files), "conflicts": refresh.conflicts}, "\n".join(lines))
     if refresh.conflicts:
         raise LedgerError(setup.conflict_advice(refresh))

@@ -51,7 +51,7 @@ class Experiment:
         """One plain sentence on where it stands."""
         if self.verdict:
             unverified = not self.verified and self.verdict.verdict != "rejected"
-            return "Unverified: " * unverified + self.verdict.finding
+            return ("Unverified: " if unverified else "") + self.verdict.finding
         if self.result and self.result.failure:
             return f"The run failed: {self.result.failure}."
         return "Run, and unverified until it is judged." if self.result else "Registered, and not yet run."

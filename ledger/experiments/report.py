@@ -30,7 +30,9 @@ _EFFECTS = {"lower": "lower", "higher": "higher", "none": "no effect", "unclear"
 def pages(id: str, registered: Spec, result: Result, verdict: Verdict) -> dict[str, str]:
     """The report and, unless the run was rejected, the plot, by path from the experiment's folder."""
     spec = complete_arms(registered)
-    standing = verdict.verdict.capitalize() + ", but unverified" * (bool(verdict.comparison) and not verdict.verified)
+    standing = verdict.verdict.capitalize() + (
+        ", but unverified" if verdict.comparison and not verdict.verified else ""
+    )
     versions = ", ".join(f"{name} {version}" for name, version in result.versions.items())
     sections = [
         f"# {escape(spec.hypothesis)}",
@@ -44,7 +46,7 @@ def pages(id: str, registered: Spec, result: Result, verdict: Verdict) -> dict[s
         "## Reproduce",
         f"```sh\nledger experiment run {id} --again\n```",
         f"From the {link('spec', SPEC_FILE)} come the {link('metrics', METRICS_FILE)} and the {link('log', LOG_FILE)}."
-        + (f" The run took {result.runtime_seconds:g} s with {escape(versions)}." * bool(result.arms)),
+        + (f" The run took {result.runtime_seconds:g} s with {escape(versions)}." if result.arms else ""),
         _EXPORTS
         if family(spec.family).export and any("CNOTs" in arm.resources for arm in result.arms.values())
         else "",
@@ -60,8 +62,9 @@ def run_log(spec: Spec, result: Result, output: str) -> str:
         for side, arm in result.arms.items()
         for seed, value in zip(result.seeds, arm.values[str(spec.metric)], strict=True)
     ]
-    lines += [f"Failed: {result.failure}."] * bool(result.failure)
-    return "\n".join(lines + ["", "Output:", output.rstrip()] * bool(output.strip())) + "\n"
+    if result.failure:
+        lines.append(f"Failed: {result.failure}.")
+    return "\n".join(lines + (["", "Output:", output.rstrip()] if output.strip() else [])) + "\n"
 
 
 def interval_text(comparison: Comparison) -> str:
@@ -89,12 +92,14 @@ def _results(spec: Spec, result: Result, verdict: Verdict, main: Comparison) -> 
         ]
         for c in (main, *verdict.others)
     ]
-    notes = ["Means over seeds." + " Only the first row decides the verdict." * bool(verdict.others)]
+    notes = ["Means over seeds." + (" Only the first row decides the verdict." if verdict.others else "")]
     notes.append(f"The candidate was lower on {count(main.lower_seeds, 'seed')} and higher on {main.higher_seeds}.")
     if main.effect_size is not None:
         notes.append(f"The difference is {number(abs(main.effect_size))} times the standard deviation within an arm.")
     if exact := set(result.arms["candidate"].values.get("exact_energy", ())):
-        notes.append(f"The exact energy is {result.summary['exact_energy']:.8g}{' on average' * (len(exact) > 1)}.")
+        notes.append(
+            f"The exact energy is {result.summary['exact_energy']:.8g}{' on average' if len(exact) > 1 else ''}."
+        )
     used = [result.arms[side].resources for side in SIDES]
     costs = [[escape(name), *(number(r[name]) if name in r else "–" for r in used)] for name in used[0] | used[1]]
     band = "the median over seeds, in a band from the 10th to the 90th percentile"
@@ -134,9 +139,13 @@ def _context(spec: Spec, verdict: Verdict) -> list[str]:
     attempts = [f"- {link(one.id, f'../{one.id}/{REPORT_FILE}')}: {one.verdict}" for one in verdict.earlier]
     scope = "The verdict is on the hypothesis above, at this size. It is not a verdict on a paper."
     return [
-        *["## Papers", "\n".join(papers), scope] * bool(papers),
+        *(["## Papers", "\n".join(papers), scope] if papers else []),
         f"It tests the idea {link(spec.idea, f'../../ideas/{spec.idea}/idea.md')}." if spec.idea else "",
-        *["## Earlier attempts", "\n".join(attempts), "The p value above is corrected for these."] * bool(attempts),
+        *(
+            ["## Earlier attempts", "\n".join(attempts), "The p value above is corrected for these."]
+            if attempts
+            else []
+        ),
     ]
 
 

@@ -34,7 +34,7 @@ def side_by_side(experiments: Sequence[Experiment]) -> tuple[list[dict[str, Any]
                 f"{spec.seed_range[0]} to {spec.seed_range[-1]}",
                 *measured,
                 p_text(joint.get(one.id)),
-                (one.verdict_name or one.status) + ", unverified" * (bool(comparison) and not one.verified),
+                (one.verdict_name or one.status) + (", unverified" if comparison and not one.verified else ""),
             ]
         )
     labels = ["", "problem", *SIDES, "prediction", "seeds", "candidate's mean", "baseline's mean", "difference"]

@@ -178,7 +178,7 @@ def _empty_wins(spec: Spec, result: Result, comparison: Comparison) -> list[str]
 
 def _cautions(spec: Spec, result: Result, comparison: Comparison) -> list[str]:
     """What a careful reader would want to know before quoting the finding."""
-    notes = ["The two arms have the same settings."] * (spec.candidate == spec.baseline)
+    notes = ["The two arms have the same settings."] if spec.candidate == spec.baseline else []
     candidate, baseline = (result.arms[side].resources for side in SIDES)
     unequal = [
         f"{number(ours)} {name} against {number(baseline[name])}"

@@ -82,7 +82,9 @@ def _bearing(match: Match) -> str:
         said = "Indirect: the experiment sets the method that did best in the paper against a rival of our choice."
     else:
         said = f"Indirect: the paper's own method is not run. The experiment tests a premise, that {_premise(match)}"
-    return said + " The quoted words claim only to draw level, and the hypothesis asks more." * claims_parity(quote)
+    return said + (
+        " The quoted words claim only to draw level, and the hypothesis asks more." if claims_parity(quote) else ""
+    )
 
 
 def claim_of(match: Match, card: Card, founding: bool, disagrees: bool = False) -> Claim:
@@ -104,7 +106,7 @@ def claim_of(match: Match, card: Card, founding: bool, disagrees: bool = False) 
         quote=match.quote,
         by=card.abstract_by,
         link=match.link,
-        bearing=_bearing(match) + " The quoted words expect the opposite of the hypothesis." * disagrees,
+        bearing=_bearing(match) + (" The quoted words expect the opposite of the hypothesis." if disagrees else ""),
         from_paper=[text for taken, text in notes if taken],
         stand_ins=[text for taken, text in notes if not taken],
         generated_by=match.generated_by,
@@ -135,7 +137,7 @@ def comparison_fields(match: Match, settings: ExperimentSettings) -> dict[str, A
         "smallest_experiment": f"Compare {candidate} with {baseline} {where}.",
         "baseline": _sentence(baseline),
         "failure_modes": [match.question.risk]
-        + [f"The paper's own method may behave unlike {candidate}."] * (match.link in STOOD_IN),
+        + ([f"The paper's own method may behave unlike {candidate}."] if match.link in STOOD_IN else []),
     }
 
 

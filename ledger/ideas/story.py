@@ -60,7 +60,9 @@ def conclusion(decision: Decision | None, statements: Mapping[str, str], problem
         if problems and decision.leader == "real":
             varied = {key for problem in problems for key in problem if problem[key] != problems[0].get(key)}
             settled += "".join(f" {gap}" for gap, keys in _UNTRIED.items() if not varied & keys)
-        return settled + " This holds for our small simulations, and is no judgement of the papers." * bool(problems)
+        return settled + (
+            " This holds for our small simulations, and is no judgement of the papers." if problems else ""
+        )
     if decision.evidence and not any(piece.checked for piece in decision.evidence):
         return f"Open: there are only hints so far, and they lean to {listed(_level(decision))}."
     lead = "" if len(_level(decision)) > 1 else f"{listed([decision.leader])} leads, but "
@@ -85,7 +87,10 @@ def chapters(decisions: list[Decision]) -> list[tuple[str, list[str]]]:
         known, kept = {(piece.source, piece.says) for piece in before}, {piece.source for piece in decision.evidence}
         lines = [describe_evidence(piece) for piece in decision.evidence if (piece.source, piece.says) not in known]
         lines += [f"No longer counted: {piece.says}" for piece in before if piece.source not in kept]
-        scores = (f"{label(s.id)} {s.score:.2f}" + f" ({s.state})" * (s.state != "active") for s in decision.hypotheses)
+        scores = (
+            f"{label(s.id)} {s.score:.2f}" + (f" ({s.state})" if s.state != "active" else "")
+            for s in decision.hypotheses
+        )
         lines.append(f"Scores: {', '.join(scores)}.")
         lines.append(f"{'Settled' if decision.collapsed else 'Not settled'}, because {_why(decision)}.")
         told.append((f"{decision.date}: {headline(decision)}", lines))

@@ -48,7 +48,7 @@ def named_lattice(name: str, boundary: str = "open", seed: int = 0) -> Lattice:
         raise InputError(f"boundary: {boundary!r} is neither 'open' nor 'periodic'.")
     match = re.fullmatch(r"([a-z]+):(\d{1,9})(?:[x×](\d{1,9}))?", name.lower().replace(" ", ""))
     kind, shape = (match[1], [int(n) for n in match.groups()[1:] if n]) if match else ("", [])
-    lengths = {"chain": [1], "complete": [1], "random": [1], "regular": [1, 2]}.get(kind, [2] * (kind in _CELLS))
+    lengths = {"chain": [1], "complete": [1], "random": [1], "regular": [1, 2]}.get(kind, [2] if kind in _CELLS else [])
     if len(shape) not in lengths:
         raise InputError(f"lattice: {name!r} is not one of {LATTICES}.")
     sites = _CELLS[kind][0] * math.prod(shape) if kind in _CELLS else shape[0]

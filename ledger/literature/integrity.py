@@ -110,7 +110,7 @@ def _judge(
     if paper and (similarity(reference, paper) >= SUSPICIOUS or _names_first_author(reference.authors, paper)):
         return _checked(reference, "suspicious", "its id gives another title, perhaps of a later version", paper)
     fault = "its id is another paper's" if paper else "its id does not exist" if does_not_exist(reason) else ""
-    failures, matches = [reason] * bool(reason and not fault), list[Paper]()
+    failures, matches = [reason] if reason and not fault else [], list[Paper]()
     for search in searches if reference.words else ():
         try:
             # A short title stands in many a longer entry by chance.
@@ -125,7 +125,7 @@ def _judge(
     if reference.has_title and matches and similarity(reference, matches[0]) >= SUSPICIOUS and not failures:
         return _checked(reference, "suspicious", f"{fault or 'no work has this title'}; one is like it", matches[0])
     if not failures and reference.has_title and reference.is_article:
-        opening = f"{fault}, and " * bool(fault)
+        opening = f"{fault}, and " if fault else ""
         return _checked(reference, "hallucinated", f"{opening}arXiv, Crossref and OpenAlex have no such title", paper)
     if fault:
         return _checked(reference, "suspicious", fault, paper)

@@ -66,7 +66,8 @@ def fit(paper: Paper, settings: Settings, abstract: str | None = None) -> Fit:
     topics = sorted(values, key=lambda name: -values[name])
     score = sum(share * values[name] for share, name in zip(_SHARES, topics, strict=False))
     reasons = [
-        f"topic {name}{' in the title' * (name in in_title)}: {', '.join(list(in_title.get(name, in_text[name]))[:3])}"
+        f"topic {name}{' in the title' if name in in_title else ''}: "
+        + ", ".join(list(in_title.get(name, in_text[name]))[:3])
         for name in topics[: len(_SHARES)]
     ]
 

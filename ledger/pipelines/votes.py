@@ -37,7 +37,7 @@ def cast_votes(root: Path, actor: Actor, spellings: Iterable[str], vote: Vote | 
     papers = list(dict.fromkeys(map(paper_id, spellings)))
     with writing(root):
         if unknown := " ".join(paper for paper in papers if not has_paper(root, paper)):
-            remedy = f"ledger add {'--like ' * (vote == 'like')}{unknown}"
+            remedy = f"ledger add {'--like ' if vote == 'like' else ''}{unknown}"
             raise InputError(f"Not in this ledger: {unknown}. No vote was stored. Run `{remedy}` first.")
         act(root, actor, vote or "unvote", plan_votes(root, papers, vote))
     return papers

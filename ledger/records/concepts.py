@@ -42,7 +42,7 @@ Spellings = Annotated[list[Spelling], OneOrMany]
 
 def _by_name(value: Any) -> Any:
     """People also write a type's concepts as a list, or as one name."""
-    items = value if isinstance(value, list) else [value] * (value is not None)
+    items = value if isinstance(value, list) else ([value] if value is not None else [])
     pairs = [pair for item in items for pair in (item if isinstance(item, dict) else {str(item): []}).items()]
     if twice := [name for name, times in Counter(name for name, _ in pairs).items() if times > 1]:
         raise ValueError(f"{twice[0]!r} is given twice")

@@ -25,7 +25,8 @@ class _Dumper(yaml.SafeDumper):
 
     def represent_float(self, data: float) -> yaml.ScalarNode:
         node = super().represent_float(data)
-        node.value += "e+0" * bool(re.fullmatch(_PAPER_LIKE, node.value))
+        if re.fullmatch(_PAPER_LIKE, node.value):
+            node.value += "e+0"
         return node
 
 

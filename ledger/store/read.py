@@ -38,7 +38,7 @@ def readable(names: Iterable[str], read: Callable[[str], T], errors: list[str] |
             found.append(read(name))
         except InputError as error:
             first, *rest = str(error).split("\n")
-            fault = first + f" (and {len(rest)} more: run `ledger check`)" * bool(rest)
+            fault = first + (f" (and {len(rest)} more: run `ledger check`)" if rest else "")
             if errors is None:
                 log.warning("Left out: %s", fault)
             else:

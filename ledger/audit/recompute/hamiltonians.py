@@ -65,7 +65,7 @@ def readings(text: str) -> list[Reading]:
             found += _hubbard(text, values, problem, sites, where)
             continue
         for terms in _spin_terms(text, values):
-            formula = " ".join(f"{c:+g}·Σ{letters}{'′' * (reach == 2)}" for (letters, reach), c in terms.items())
+            formula = " ".join(f"{c:+g}·Σ{letters}{'′' if reach == 2 else ''}" for (letters, reach), c in terms.items())
             found.append(Reading(f"H = {formula} on the {where}", problem, sites, terms))
     return found
 

@@ -121,7 +121,10 @@ def _errors(manuscript: Manuscript, statement: Statement) -> Iterator[tuple[floa
         if quantity.dimension != "energy" or is_threshold or _NOT_AN_ERROR.search(before):
             continue
         if 0 < quantity.size < 0.3:
-            yield quantity.size, f"{quantity}" + f" or {1e3 * quantity.size:.3g} mHa" * (quantity.unit != "mHa")
+            yield (
+                quantity.size,
+                f"{quantity}" + (f" or {1e3 * quantity.size:.3g} mHa" if quantity.unit != "mHa" else ""),
+            )
 
 
 def _gaps(statements: list[Statement]) -> list[tuple[Statement, float, str]]:

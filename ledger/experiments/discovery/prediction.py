@@ -80,7 +80,7 @@ def read_sweep(system: Named, text: str, k: int) -> Sweep:
     low, high = (0.3, 5) if molecule else (-100, 100)
     if len(values) > MAX_POINTS or not all(low <= value <= high for value in values):
         raise InputError(
-            f"--geometry-sweep: give at most {MAX_POINTS} values from {low} to {high}{' Å' * bool(molecule)}."
+            f"--geometry-sweep: give at most {MAX_POINTS} values from {low} to {high}{' Å' if molecule else ''}."
         )
     if molecule and values != (BONDS[molecule],) and not importlib.util.find_spec("pyscf"):
         raise InputError("--geometry-sweep: other bonds need PySCF: pip install 'quantum-research-ledger[chem]'.")

@@ -206,7 +206,7 @@ def _questions(facts: list[_Fact]) -> Iterator[rows.Row]:
         yield rows.QuestionRow(
             **_envelope(question, f"Q: {question}\nA: {'; '.join(targets)}.", answers),
             structured=rows.Question(question=question, concept=concept, targets=targets, answer_points=points),
-            meta=rows.QuestionMeta(template=relation + "_inverse" * is_inverse, relation_count=len(answers)),
+            meta=rows.QuestionMeta(template=relation + ("_inverse" if is_inverse else ""), relation_count=len(answers)),
         )
 
 

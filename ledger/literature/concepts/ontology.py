@@ -64,7 +64,7 @@ def vocabulary(own: str = "") -> Vocabulary:
     for form, (spelling, key) in owners.items():
         term = terms[owners[key][1]]
         if term.key not in ignored:
-            spellings.setdefault(term, []).extend([spelling] * (form != term.key))
+            spellings.setdefault(term, []).extend([spelling] if form != term.key else [])
         if is_acronym(spelling):
             acronyms[spelling] = term
         else:

@@ -46,7 +46,7 @@ def read_paper(root: Path, own_ontology: str, wanted: tuple[str, bool]) -> Paper
     if not card or card.withdrawn:
         return PaperRows(None, None, [], [], [], [])
     known = vocabulary(own_ontology)
-    rows = PaperRows(card.title, card.date + "-01" * (len(card.date) == len("2025-10")), [], [], [], [])
+    rows = PaperRows(card.title, card.date + ("-01" if len(card.date) == len("2025-10") else ""), [], [], [], [])
     front = [_Passage(card.title, "title"), _Passage(card.abstract, "abstract", None, card.abstract_by)]
     reader = Reader(known, " . ".join(each.text for each in front))
     used = {term.key: term for passage in front for term in _read(reader, paper, passage, rows)}

@@ -75,7 +75,7 @@ class Rule(NamedTuple):
 
 def _verb(relation: Relation, cue: str, verb: str, where: str = "") -> list[Rule]:
     """A verb in the active voice, in a main or a relative clause."""
-    patterns = ["{START}{S}{THEN}", "{NEW}{S}{THAT}", *(["{START}" + where + "{ADVERB}{AUX}{ADVERB}"] * bool(where))]
+    patterns = ["{START}{S}{THEN}", "{NEW}{S}{THAT}", *(["{START}" + where + "{ADVERB}{AUX}{ADVERB}"] if where else [])]
     return [Rule(relation, cue, f"{pattern}{verb}{{T}}") for pattern in patterns]
 
 

@@ -200,7 +200,7 @@ def _earlier(chain: Chain, context: Context, archive: Archive) -> list[Row]:
     if not chain.root or not system or abs(system.exact - (archive.e_exact_ha or system.exact)) > 1e-5:
         return []
     rows = experiment_rows(chain.root, system)
-    for runs in ["runs/*/*"] + [f"{AUDITS}/*"] * (not chain.public):
+    for runs in ["runs/*/*"] if chain.public else ["runs/*/*", f"{AUDITS}/*"]:
         pattern = f"{runs}/02_explorer/{ARCHIVE}"
         for other, front in earlier_searches(chain.root, pattern, system, context.run.started, chain.public):
             rows += [] if chain.options.pareto_archive and other == archive else front

@@ -234,4 +234,4 @@ def _snippet(body: str, terms: list[str], length: int = 160) -> str:
     start = body.rfind(" ", 0, max(0, next((place for place in places if place >= 0), 0) - length // 3)) + 1
     piece = body[start : start + length]
     is_cut = start + length < len(body)
-    return "…" * (start > 1) + " ".join(piece.split()[: -1 if is_cut else None]) + "…" * is_cut
+    return ("…" if start > 1 else "") + " ".join(piece.split()[: -1 if is_cut else None]) + ("…" if is_cut else "")
