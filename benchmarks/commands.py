@@ -67,7 +67,7 @@ CASES = {
     "init": "../new",
     "demo": "../demo",
     **dict.fromkeys(["lab exact", "lab vqe"], _PROBLEM),
-    "skill validate": "",
+    **dict.fromkeys(["skill path", "skill validate"], ""),
     "skill install": "../skills",
     "skill run": "../bundle --llm {model}",
     "skill validate-bundle": "--root ../bundle",

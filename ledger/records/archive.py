@@ -49,8 +49,9 @@ class Row(Model):
     def metric(self, axis: str) -> float | None:
         """The row's number on an axis, if it has one."""
         value = getattr(self, axis) if axis in Row.model_fields else (self.model_extra or {}).get(axis)
-        is_number = isinstance(value, int | float) and not isinstance(value, bool)
-        return value if is_number and abs(value) < LARGEST else None
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            return None
+        return value if abs(value) < LARGEST else None
 
     @property
     def has_failed(self) -> bool:
