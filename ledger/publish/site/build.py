@@ -44,9 +44,9 @@ class Site:
 
 @contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """A build keeps most of what it makes, so looking for garbage as often as usual would waste a tenth of its time."""
+    """A build keeps most of what it makes, so looking for garbage as often as usual would only waste time."""
     usual = gc.get_threshold()
-    gc.set_threshold(200_000)
+    gc.set_threshold(20_000)
     try:
         yield
     finally:
