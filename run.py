@@ -17,7 +17,8 @@ import tomllib
 PROJECT = Path(__file__).resolve().parent
 PYPROJECT = (PROJECT / "pyproject.toml").read_text(encoding="utf-8")
 GROUPS = tomllib.loads(PYPROJECT)["dependency-groups"]
-EXTRAS = "mcp,dask" if os.name == "nt" else "mcp,dask,chem"  # PySCF has no Windows build
+# PySCF has no Windows build, and needs h5py, which has no wheel for Python 3.15.
+EXTRAS = "mcp,dask" if os.name == "nt" or sys.version_info >= (3, 15) else "mcp,dask,chem"
 # Command -> (what pip installs, what then runs)
 COMMANDS = {
     "demo": (["-e", str(PROJECT)], ["ledger", "demo"]),

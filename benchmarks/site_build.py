@@ -14,9 +14,10 @@ from ledgers import Cost, ledger_with, measure, run
 from playwright.sync_api import sync_playwright
 
 from ledger.publish.site.serve import open_server
+from ledger.records.card import Card
 from ledger.records.markdown import escape, table
 from ledger.store.files import write
-from ledger.store.read import read_cards
+from ledger.store.read import find, read_record
 
 QUERY = "quantum error correction threshold"
 
@@ -25,7 +26,7 @@ def material(root: Path, folder: Path) -> Cost:
     """At its best: the papers are outside the navigation, which would otherwise be copied into each page."""
     pages = {
         f"docs/papers/{card.id}.md": "# " + "\n\n".join(map(escape, [card.title, card.authors, card.abstract]))
-        for card in read_cards(root)
+        for card in (read_record(root, path, Card) for path in find(root, Card.location))
     }
     config = "site_name: Papers\ntheme: {name: material, font: false}\nnav: [index.md]\nnot_in_nav: papers/\n"
     write(folder, pages | {"docs/index.md": "# Papers\n", "mkdocs.yml": config})

@@ -3,7 +3,7 @@
 import glob
 import logging
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TypeVar
 
@@ -73,11 +73,6 @@ def read_settings(root: Path) -> Settings:
 def read_card(root: Path, paper: str) -> Card | None:
     """The paper's card, if it has one."""
     return read_optional(root, card_path(paper), Card)
-
-
-def read_cards(root: Path) -> Iterator[Card]:
-    """Every card, in the order of their paths."""
-    return (read_record(root, path, Card) for path in find(root, "papers/*/*.json"))
 
 
 def read_notes(root: Path, errors: list[str] | None = None) -> dict[str, tuple[Note, str]]:

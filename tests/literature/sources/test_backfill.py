@@ -6,7 +6,7 @@ import pytest
 from werkzeug import Response
 
 from ledger.store.git import git
-from ledger.store.read import read_cards
+from ledger.store.read import find
 from tests.literature.arxiv import MONDAY, Eprint, oai_reply
 
 SINCE = ("backfill", "--since", "2025-10-01", "--json")
@@ -36,7 +36,7 @@ def test_only_relevant_papers_announced_since_then_are_kept(history, cli):
 def test_it_goes_on_where_it_stopped(history, root, cli, expired):
     history.script["oai"] = [None, Response("", 403)]
     assert "403" in cli(*SINCE, status=1)["missing"][0]
-    assert len(list(read_cards(root))) == 2
+    assert len(find(root, "papers/*/*.json")) == 2
     history.log.clear()
     history.script["oai"] = [oai_reply('<error code="badResumptionToken"/>')] * expired
     result = cli(*SINCE)
@@ -54,7 +54,7 @@ def test_it_starts_again_on_another_branch_or_with_a_damaged_bookmark(history, r
         git(root, "switch", "--quiet", "other")
     else:
         next(root.glob(".ledger/backfill*")).write_text('{"quant-ph": 7}')
-    assert cli(*SINCE)["seen"] == len(list(read_cards(root))) == 5
+    assert cli(*SINCE)["seen"] == len(find(root, "papers/*/*.json")) == 5
 
 
 def test_a_day_in_the_future_is_refused(history, cli):
