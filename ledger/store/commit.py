@@ -173,12 +173,14 @@ def _undo(root: Path, hooks_ran: bool = False) -> None:
 
 def _clear_stale_locks(root: Path, since: float) -> None:
     """Wait for Git processes that outlived their ledger command, then remove the locks of any that were killed."""
-    here = [
-        process
-        for process in psutil.process_iter(["name", "cwd", "cmdline"])
-        if (process.info["name"] or "").startswith("git") and process.info["cwd"] == str(root.resolve())
-    ]
-    psutil.wait_procs([process for process in here if _OURS in (process.info["cmdline"] or ())], timeout=60)
+    here, ours = [], []
+    for process in psutil.process_iter():
+        with suppress(psutil.Error, OSError):  # it has gone, or is not ours to see
+            if process.name().startswith("git") and Path(process.cwd()) == root.resolve():
+                here.append(process)
+                if _OURS in process.cmdline():
+                    ours.append(process)
+    psutil.wait_procs(ours, timeout=60)
     folder, common = git_folder(root), root / git(root, "rev-parse", "--git-common-dir")
     locks = [*folder.glob("*.lock"), *common.glob("refs/heads/**/*.lock"), *common.glob("objects/*.lock")]
     if locks and not psutil.wait_procs(here, timeout=10)[1]:
