@@ -1,5 +1,7 @@
 """TeX and Markdown from other people."""
 
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -61,9 +63,11 @@ def test_every_spelling_of_a_formula_gives_the_same_mathml(tex):
         ("[it](2510.00002.md#part)", '<a href="papers/2510/2510.00002.md">'),
         ("![A plot](https://a.example/b.png)", '<a href="https://a.example/b.png">A plot</a>'),
         ("From $5 to $10, if a <b and `<i>`", "From $5 to $10, if a &lt;b and <code>&lt;i&gt;</code>"),
+        ("[it](<my plot.md>)", '<a href="papers/2510/my plot.md">'),
+        (r"\\<b>a ![a](<b c>", r"\&lt;b&gt;a ![a](&lt;b c&gt;"),
         ("A[^1]\n\n[^1]: Narwhal", "<p>Narwhal"),
         ("$$\nx\n$$", '<math display="block">'),
-        ("    echo $a$b", "<code>echo $a$b\n</code>"),
+        ("    echo $a$b", "<code>echo $a$b</code>"),
     ],
 )
 def test_a_note_reads_as_on_github(source, shown):
@@ -84,7 +88,7 @@ def test_an_abstract_reads_as_its_authors_meant(source, shown):
 
 
 def test_quotations_past_the_limit_stay_text():
-    assert html("> " * 99).count("<blockquote>") == 99 and html("> " * 100).startswith("<pre>&gt; &gt;")
+    assert html("> " * 99).count("<blockquote>") == 99 and html("> - " * 50).startswith("<pre>&gt; - &gt;")
 
 
 def test_a_formula_past_the_limit_or_with_definitions_stays_text():
@@ -97,3 +101,9 @@ def test_a_formula_past_the_limit_or_with_definitions_stays_text():
 def test_a_flood_of_opening_marks_ends(opening):
     """With a quadratic pattern, each would take minutes."""
     assert maths(opening * 50_000) and html(opening * 50_000)
+
+
+def test_a_bare_address_is_a_link_but_in_code_or_a_link():
+    url = "https://example.org/a_b(1)c?d=1&e=2"
+    html = prose(f'See ({url}). "{url}" `{url}` [{url}](https://example.org/b)', "papers", lambda target: target)
+    assert re.findall(r'href="([^"]*)"', html) == [url.replace("&", "&amp;")] * 2 + ["https://example.org/b"]

@@ -156,6 +156,8 @@ def test_a_model_cannot_type_a_number(sentence):
 
 @pytest.mark.parametrize("library", sorted(set(LIBRARIES) - {"mlxq"}))  # which cannot be installed with pip
 def test_a_script_gives_the_lab_s_energy(library, tmp_path):
+    if library == "openfermion" and sys.version_info >= (3, 15):
+        pytest.skip("OpenFermion cannot be installed on this Python")
     gates = [{"gate": "h", "qubits": [2]}, {"gate": "ryy", "qubits": [2, 0], "param": 0}, {"gate": "t", "qubits": [0]}]
     circuit = Circuit.from_gates(
         3, [*gates, {"gate": "rx", "qubits": [1], "param": 1}, {"gate": "cz", "qubits": [1, 2]}]

@@ -1,4 +1,4 @@
-"""Other people's Markdown as HTML, by GitHub's own parser, so that a note reads here as it does there."""
+"""Other people's Markdown as HTML, in GitHub's dialect, so that a note reads here as it does there."""
 
 import posixpath
 import re
@@ -6,8 +6,8 @@ from collections.abc import Callable
 from html import escape, unescape
 from urllib.parse import unquote
 
-import cmarkgfm
 import nh3
+import pyromark
 from markupsafe import Markup
 
 from ledger.publish.site.text import FORMULA, formula
@@ -20,13 +20,16 @@ Address = Callable[[str], str | None]
 _OPEN, _CLOSE, _LESS_THAN = "\ue000", "\ue001", "\ue002"
 _PRIVATE = re.compile(f"[{_OPEN}-{_LESS_THAN}]")
 _CODE_OR_FORMULA = re.compile(rf"{FORMULA.pattern} | ```.*?``` | ~~~.*?~~~ | `[^`\n]+`", FORMULA.flags)
-_TAG_START = re.compile(r"<(?<!\\<)(?<!\]\(<)(?!https?://[^\s<>]+>|[\w.+-]+@[\w.-]+>)")
+_ESCAPE_OR_TAG_START = re.compile(r"\\.|<(?!https?://[^\s<>]+>|[\w.+-]+@[\w.-]+>)")
+_ANGLED_TARGET = re.compile(r"\]\(<([^<>\n]*)>(?=\))")
 _LINK_OR_IMAGE = re.compile(r'<(?:a href|img src)="([^"]*)"(?: alt="([^"]*)")?[^>]*>')
 _ASIDE = re.compile(f"{_OPEN}([0-9]{{1,9}}){_CLOSE}")
 _TAG_CODE_OR_ASIDE = re.compile(f'<code[^<]*|<\\w+ (?:"[^"]*"|[^">])*|{_ASIDE.pattern}')
-#: A hundred quotations within each other. Cleaning takes the square of the depth in time.
-_TOO_DEEP = re.compile(r"^(?:[-+*.)0-9 \t]*+>){100}", re.MULTILINE)
-_EXTENSIONS = ["table", "autolink", "strikethrough"]
+#: A hundred quotations or lists within each other. Cleaning takes the square of the depth in time.
+_TOO_DEEP = re.compile(r"^(?:[ \t]*+(?:>|[-+*][ \t]|[0-9]++[.)][ \t]|\[\^[^]\n]*+\]:)){100}", re.MULTILINE)
+_GITHUB = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_FOOTNOTES
+#: The group is an address that stands bare in the text, without the punctuation after it. GitHub links those too.
+_BARE_URL = re.compile(r"""(?s)<a .*?</a>|<code.*?</code>|<[^>]*>|(https?://(?:(?!&[lg]t;)[^\s<"])*[\w/=#])""")
 _IS_ABSOLUTE = re.compile(r"[a-zA-Z][\w+.-]*:|[/\\]")
 
 
@@ -52,9 +55,11 @@ def prose(source: str, folder: str, address: Address) -> Markup:
             return "".join(map(_formula, taken(match)))
         return _ASIDE.sub(lambda aside: "".join(escape(each[0]) for each in taken(aside)), match[0])
 
-    text = _TAG_START.sub(_LESS_THAN, _CODE_OR_FORMULA.sub(set_aside, _PRIVATE.sub("", source)))
-    html = cmarkgfm.markdown_to_html_with_extensions(text, cmarkgfm.Options.CMARK_OPT_FOOTNOTES, _EXTENSIONS)
-    html = html.replace(_LESS_THAN, "&lt;")
+    text = _CODE_OR_FORMULA.sub(set_aside, _PRIVATE.sub("", source))
+    text = _ANGLED_TARGET.sub(lambda match: "](" + match[1].replace(" ", "%20"), text)
+    text = _ESCAPE_OR_TAG_START.sub(lambda match: _LESS_THAN if match[0] == "<" else match[0], text)
+    html = pyromark.html(text, options=_GITHUB).replace(_LESS_THAN, "&lt;")
+    html = _BARE_URL.sub(lambda match: f'<a href="{match[1]}">{match[1]}</a>' if match[1] else match[0], html)
     html = _LINK_OR_IMAGE.sub(lambda match: _link_or_image(match[1], match[2], folder, address), html)
     html = nh3.clean(html, url_schemes={"http", "https", "mailto"}, link_rel=None)
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace("</table>", "</table></div>")
