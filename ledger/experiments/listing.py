@@ -99,12 +99,6 @@ def summaries(root: Path, errors: list[str] | None = None) -> list[Summary]:
     return found
 
 
-def experiments_of_ideas(root: Path, slug: str | None = None, errors: list[str] | None = None) -> list[Experiment]:
-    """The `readable` experiments that test that idea or, with no slug, any idea. The others are not read."""
-    ids = [one.id for one in summaries(root, errors) if one.idea and slug in (None, one.idea)]
-    return readable(ids, lambda id: read_experiment(root, id), errors)
-
-
 def attempts(root: Path, experiment: Experiment, unstored: Sequence[Experiment] = ()) -> list[Attempt]:
     """The other judged experiments with its idea, its hypothesis or its question, by id."""
     mine, everything = summary_of(experiment), [*map(summary_of, unstored), *summaries(root, errors=[])]

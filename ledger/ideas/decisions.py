@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from functools import cache
 from pathlib import Path
 
 from ledger.ideas.evidence import gather
@@ -92,10 +93,15 @@ def decide(
     )
 
 
+def may_go_on(view: IdeaView, decision: Decision) -> bool:
+    """Whether the idea is undecided, and has had fewer experiments than the daily run gives one."""
+    return not decision.collapsed and len(view.experiments) < MOST_EXPERIMENTS
+
+
 def best_plan(view: IdeaView, decision: Decision, plans: Sequence[Plan]) -> tuple[float, Plan, str] | None:
     """The plan that best separates the active hypotheses, or failing that all survivors, with its power and reason."""
     survivors = rank_branches(_weighing(decision).branches)
-    if decision.collapsed or not plans or len(view.experiments) >= MOST_EXPERIMENTS:
+    if not (plans and may_go_on(view, decision)):
         return None
 
     def stakes(plan: Plan) -> dict[str, bool]:
@@ -117,12 +123,12 @@ def next_decision(
 ) -> Decision | None:
     """A new decision if the evidence or the hypotheses have changed since the last. Raises InputError."""
     first, last = first_spec(root, view), view.decisions[-1] if view.decisions else None
-    plans = open_plans(view, first, settings) if first and view.experiments else []
+    plans = cache(lambda: open_plans(view, first, settings) if first and view.experiments else [])
     evidence, names = gather(view, first, plans, audits), [rival.id for rival in view.hypotheses]
     if evidence == (last.evidence if last else []) and (not last or names == [s.id for s in last.hypotheses]):
         return None
     if last and last.run_id == run_id:  # a stage that runs again replaces its own decision
         last = next((decision for decision in view.decisions if decision.run_id == last.follows), None)
     decision = decide(run_id, names, evidence, last)
-    chosen = best_plan(view, decision, plans)
+    chosen = best_plan(view, decision, plans())
     return decision.model_copy(update={"next_test": chosen[2] if chosen else None})

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ledger.experiments.read import Experiment
-from ledger.ideas.probes import Plan, advantage, design, probe_of
+from ledger.ideas.probes import Plans, advantage, design, probe_of
 from ledger.ideas.read import IdeaView
 from ledger.records.audit import Audit
 from ledger.records.decision import Counted
@@ -77,20 +77,23 @@ def _surplus(experiment: Experiment) -> str:
     return "".join(f" The candidate still had more {key} ({ours[key]:.0f} against {theirs[key]:.0f})." for key in more)
 
 
-def _from_verdicts(view: IdeaView, first: Spec, plans: Sequence[Plan]) -> Iterator[Counted]:
+def _from_verdicts(view: IdeaView, first: Spec, plans: Plans) -> Iterator[Counted]:
     judged = [experiment for experiment in view.experiments if experiment.verdict and experiment.verdict.comparison]
     seeded = _seeded(judged)
     probes, bases = {e.id: probe_of(e.spec, first) for e in judged}, _bases(judged, seeded)
     harder = [e for e in judged if probes[e.id].endswith("harder")]
     tried = {design(experiment.spec) for experiment in judged}
-    # To be fragile is to fail with size OR noise, so passing one refutes nothing until the other is passed too.
-    robust = not any(advantage(e, first) is False for e in harder) and not any(
-        plan.probe.endswith("harder") and design(plan.spec) not in tried for plan in plans
-    )
+
+    def is_robust() -> bool:
+        """To be fragile is to fail with size OR noise, so passing one refutes nothing until the other is passed too."""
+        return not any(advantage(e, first) is False for e in harder) and not any(
+            plan.probe.endswith("harder") and design(plan.spec) not in tried for plan in plans()
+        )
+
     for experiment in judged:
         probe, shown = probes[experiment.id], advantage(experiment, first)
         stakes = {rival.id: rival.predicts[probe] for rival in view.hypotheses if probe in rival.predicts}
-        if shown and probe.endswith("harder") and not robust:
+        if shown and probe.endswith("harder") and not is_robust():
             del stakes["fragile"]
         if all(kind.startswith("matched") for kind in probes.values()):
             stakes["resources"] = not shown  # no comparison was unequal, so there is nothing for it to explain
@@ -152,7 +155,7 @@ def _from_files(view: IdeaView, verdicts: Sequence[Counted]) -> Iterator[Counted
             )
 
 
-def gather(view: IdeaView, first: Spec | None, plans: Sequence[Plan], audits: Sequence[Audit]) -> list[Counted]:
+def gather(view: IdeaView, first: Spec | None, plans: Plans, audits: Sequence[Audit]) -> list[Counted]:
     """All that now bears on an idea. Raises InputError for added evidence on a hypothesis that it does not have."""
     verdicts = list(_from_verdicts(view, first, plans)) if first else []
     return [*verdicts, *_from_audits(view, audits), *_from_files(view, verdicts)]

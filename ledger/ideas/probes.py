@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -33,6 +34,10 @@ class Plan:
     purpose: str
     spec: Spec
     probe: Probe
+
+
+#: Gives an idea's open plans. Finding them is slow, and most weighings need none.
+Plans = Callable[[], Sequence[Plan]]
 
 
 def design(spec: Spec) -> str:

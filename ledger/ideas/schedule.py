@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ledger.experiments.specs import review
-from ledger.ideas.decisions import best_plan
+from ledger.ideas.decisions import best_plan, may_go_on
 from ledger.ideas.probes import first_spec, for_idea, open_plans
 from ledger.ideas.read import IdeaOutline, IdeaView
 from ledger.records.experiment import Spec
@@ -34,6 +34,8 @@ def next_step(root: Path, view: IdeaView, settings: ExperimentSettings) -> Step 
         return Step(view, for_idea(first, view), "Run the first experiment.")
     weighed = {piece.source for piece in view.decisions[-1].evidence} if view.decisions else set()
     if not weighed or any(e.id not in weighed and e.verdict_name != "rejected" for e in view.experiments):
+        return None
+    if not may_go_on(view, view.decisions[-1]):
         return None
     chosen = best_plan(view, view.decisions[-1], open_plans(view, first, settings))
     return Step(view, chosen[1].spec, chosen[2], chosen[0]) if chosen else None

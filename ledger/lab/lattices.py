@@ -5,6 +5,7 @@ import random
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import combinations, product
 from pathlib import Path
 
@@ -42,6 +43,7 @@ class Lattice:
     second: tuple[Bond, ...] = ()  # next-nearest neighbours
 
 
+@lru_cache(256)  # each check of a spec draws its seeds' graphs again
 def named_lattice(name: str, boundary: str = "open", seed: int = 0) -> Lattice:
     """The lattice called `name`, with cells numbered row by row. `seed` draws the regular and random graphs."""
     if boundary not in BOUNDARIES:

@@ -1,13 +1,12 @@
 """What happened in a span of days, gathered from the records. Reports and the site are views of this."""
 
 import datetime as dt
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from ledger.experiments.listing import experiments_of_ideas
 from ledger.experiments.read import Experiment, experiment_ids, read_experiment
-from ledger.ideas.read import IdeaView, read_ideas
+from ledger.ideas.read import IdeaOutline, idea_outlines
 from ledger.records.card import Card
 from ledger.records.listing import Entry, Listing
 from ledger.records.run import Item
@@ -30,10 +29,10 @@ class Digest:
     added: list[Card]  # by people and agents, at most MOST_ADDED
     added_count: int
     updated: list[Card]
-    new_ideas: list[IdeaView]
-    joined_ideas: list[IdeaView]  # older ideas that gained a paper
-    weighed_ideas: list[IdeaView]
-    open_ideas: list[IdeaView]  # of the whole ledger, those with evidence first
+    new_ideas: list[IdeaOutline]
+    joined_ideas: list[IdeaOutline]  # older ideas that gained a paper
+    weighed_ideas: list[IdeaOutline]
+    open_ideas: list[IdeaOutline]  # of the whole ledger, those with evidence first
     registered: list[Experiment]
     tried: list[Experiment]
     budgets: list[Budget]  # for each day that had a capped run
@@ -54,7 +53,7 @@ def merged_entries(listings: Iterable[Listing]) -> dict[str, Entry]:
     return dict(sorted(entries.items(), key=lambda item: -item[1].score))
 
 
-def gather(root: Path, first: dt.date, last: dt.date, all_ideas: list[IdeaView] | None = None) -> Digest:
+def gather(root: Path, first: dt.date, last: dt.date, all_ideas: Sequence[IdeaOutline] | None = None) -> Digest:
     """Read only what these days touched, besides the ledger's ideas unless they are given."""
     runs, settings = read_runs(root, first, last), read_settings(root)
     listings = {state.run.id: listing for state in runs if (listing := read_listing(root, state))}
@@ -62,7 +61,7 @@ def gather(root: Path, first: dt.date, last: dt.date, all_ideas: list[IdeaView] 
     arrived = arrivals(runs)
     kept = [id for id, entry in entries.items() if entry.fate == "kept" and id in arrived]
     if all_ideas is None:
-        all_ideas = read_ideas(root, experiments_of_ideas(root))
+        all_ideas = idea_outlines(root)
     ideas, held = {idea.slug: idea for idea in all_ideas}, set(experiment_ids(root))
 
     def cards(ids: list[str]) -> list[Card]:
@@ -72,7 +71,7 @@ def gather(root: Path, first: dt.date, last: dt.date, all_ideas: list[IdeaView] 
         ids = dict.fromkeys(id for item in items for id in made(runs, item) if id in held)
         return readable(ids, lambda id: read_experiment(root, id), errors=[])  # reading the ideas has warned of them
 
-    def nearest_first(slugs: list[str]) -> list[IdeaView]:
+    def nearest_first(slugs: list[str]) -> list[IdeaOutline]:
         return sorted((ideas[slug] for slug in slugs if slug in ideas), key=lambda idea: idea.remoteness)
 
     new_ideas = made(runs, "ideas")

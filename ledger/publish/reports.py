@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from ledger.experiments.read import Experiment
-from ledger.ideas.read import IdeaView, QuotedClaim
+from ledger.ideas.read import IdeaOutline, QuotedClaim
 from ledger.literature.concepts.index import open_map
 from ledger.literature.concepts.queries import rising
 from ledger.publish.digest import Digest, gather
@@ -189,7 +189,7 @@ def _news(card: Card) -> str:
     return f" ({escape(known)})" if (known := ", ".join(str(fact) for fact in facts if fact)) else ""
 
 
-def _offered(idea: IdeaView, is_older: bool) -> str:
+def _offered(idea: IdeaOutline, is_older: bool) -> str:
     notes = ["An older idea with a new paper."] * is_older + ([_LINKS[idea.link]] if idea.link else [])
     return " ".join([_idea_link(idea) + "." * bool(notes), *notes])
 
@@ -199,7 +199,7 @@ def _claim(claim: QuotedClaim) -> str:
     return quotation + (f"\n\n{escape(claim.bearing)}" if claim.bearing else "")
 
 
-def _idea(idea: IdeaView) -> str:
+def _idea(idea: IdeaOutline) -> str:
     blocks = [f"### {_idea_link(idea)}", *(f"**{escape(warning)}**" for warning in idea.warnings)]
     blocks += [f"**Hypothesis.** {escape(idea.idea.hypothesis)}", *map(_claim, idea.claims[:1])]
     if idea.idea.smallest_experiment and not idea.link:  # where rules wrote it, it repeats the hypothesis
@@ -282,7 +282,7 @@ def _paper_link(card: Card) -> str:
     return link(card.title, paper_url(card.id))
 
 
-def _idea_link(idea: IdeaView) -> str:
+def _idea_link(idea: IdeaOutline) -> str:
     return link(idea.title, _UP + idea.path)
 
 

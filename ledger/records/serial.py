@@ -17,7 +17,7 @@ class YamlScalars(yaml.resolver.BaseResolver):
     """Bare words as people mean them: `2401.10000`, `no` and `1:30` are text, and `1e-3` is a number."""
 
 
-class _Dumper(yaml.SafeDumper):
+class _Dumper(yaml.CSafeDumper if yaml.__with_libyaml__ else yaml.SafeDumper):  # type: ignore[misc]
     """Quotes every text that this dialect or the usual one would take for something else."""
 
     def ignore_aliases(self, data: Any) -> bool:

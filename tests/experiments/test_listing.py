@@ -6,7 +6,7 @@ import shutil
 import pytest
 
 from ledger.experiments import listing
-from ledger.experiments.listing import experiments_of_ideas, summaries, summary_of
+from ledger.experiments.listing import summaries, summary_of
 from ledger.experiments.read import read_experiments
 from ledger.store.files import write
 
@@ -23,10 +23,9 @@ def reads(root, monkeypatch):
     return ids
 
 
-def test_only_what_changed_or_is_wanted_is_read(root, reads):
+def test_only_what_changed_is_read(root, reads):
     assert summaries(root) == summaries(root) == [*map(summary_of, read_experiments(root))]
     assert reads == ["a", "b"]
-    assert [one.id for one in experiments_of_ideas(root, "mine")] == reads[2:] == ["b"]
 
     spec = root / "experiments/a/experiment.yaml"
     before = spec.stat()

@@ -142,7 +142,7 @@ def _weigh(chain: Chain, run_id: str, experiments: Sequence[Experiment]) -> tupl
     """The controller's decision, and the tests that are left, the most telling first."""
     view, first = _view(experiments), experiments[0].spec
     plans = open_plans(view, first, chain.settings.experiments)
-    decision = decide(run_id, list(RIVALS), gather(view, first, plans, []), None)
+    decision = decide(run_id, list(RIVALS), gather(view, first, lambda: plans, []), None)
     best = best_plan(view, decision, plans)
     return decision, sorted(plans, key=lambda plan: plan is not best[1]) if best else []
 
