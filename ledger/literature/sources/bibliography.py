@@ -25,6 +25,7 @@ logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)  # its complaints c
 Fields = dict[str, str]
 
 _MOST_EXPANSION = 2**26  # characters that macros may add to one file
+_AFTER_VALUE = re.compile(r"\s*(?:[#%]|\Z)")
 _TAG = re.compile(r"</(?:[ib]|em|su[bp]|span|mml:math)>")
 _ID_FIELDS = ("eprint", "arxiv", "arxivid", "doi", "url", "journal", "journaltitle", "eid", "number", "volume", "pages")
 _LINK_FIELDS = ("howpublished", "booktitle", "publisher", "pdf", "link", "ee", "bdsk-url-1")
@@ -93,22 +94,44 @@ def _parse(text: str, name: str) -> list[Skipped | tuple[str, str, Fields]]:
                 field.key.rpartition("\n")[2].strip().lower(): _value(field.value, macros)
                 for field in reversed(block.fields)
             }
-            found.append((block.key, place, fields | {"@": block.entry_type.lower()}))
+            if slip := next((field.key for field in block.fields if _runs_on(field.value)), None):
+                reason = f"not valid BibTeX: look for a missing comma or a stray brace after `{one_line(slip):.40}`"
+                found.append(Skipped(f"{block.key} ({place})", reason))
+            else:
+                found.append((block.key, place, fields | {"@": block.entry_type.lower()}))
         elif isinstance(block, model.ImplicitComment) and re.search(r"(?im)^\s*(?:@\w|title\s*=)", block.comment):
             found.append(Skipped(place, "not valid BibTeX: these lines stand outside any entry"))
     return found
 
 
-def _value(raw: str, macros: _Macros) -> str:
-    """A field without its delimiters or a comment after it, with `#` joined and macros expanded."""
-    parts, depth, quoted, start, end = [], 0, False, 0, len(raw)
-    for mark in re.finditer(r'\\.|[{}"#%]', raw):
+def _outer_marks(raw: str) -> Iterator[re.Match[str]]:
+    """The punctuation of a field's value that is in no braces or quotes, the closing ones included."""
+    depth, quoted = 0, False
+    for mark in re.finditer(r'\\.|[{}"#%=]', raw):
         depth += (mark[0] == "{") - (mark[0] == "}")
         quoted ^= mark[0] == '"' and not depth
-        if mark[0] == "%" and not depth and not quoted:
+        if not depth and not quoted:
+            yield mark
+
+
+def _runs_on(raw: str) -> bool:
+    """Whether more than `#` or a comment follows a field's value, as the next field does when a comma is missing."""
+    for mark in _outer_marks(raw):
+        if mark[0] == "%":  # the comment ends with its line
+            return bool(re.search(r"\n[ \t]*[\w-]+[ \t]*=", raw[mark.end() :]))
+        if mark[0] == "=" or (mark[0] == "}" and not _AFTER_VALUE.match(raw, mark.end())):
+            return True
+    return False
+
+
+def _value(raw: str, macros: _Macros) -> str:
+    """A field without its delimiters or a comment after it, with `#` joined and macros expanded."""
+    parts, start, end = [], 0, len(raw)
+    for mark in _outer_marks(raw):
+        if mark[0] == "%":
             end = mark.start()
             break
-        if mark[0] == "#" and not depth and not quoted:
+        if mark[0] == "#":
             parts.append(raw[start : mark.start()].strip())
             start = mark.end()
     parts.append(raw[start:end].strip())

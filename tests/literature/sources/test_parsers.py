@@ -261,3 +261,20 @@ def test_a_download_past_its_limit_is_dropped(arxiv, monkeypatch):
     arxiv.files["/pdf/a"] = bytes(2**20 + 1)
     with client.Client(arxiv.settings()) as service, pytest.raises(LedgerError, match="larger than 1 MiB"):
         service.get(f"{service.settings.files_url}/pdf/a")
+
+
+@pytest.mark.parametrize(
+    "fields",
+    [
+        "title = {A title}\n author = {Ada Example}",
+        'title = "A title"\n author = "Ada Example"',
+        "title = {A title} % to read\n author = {Ada Example}",
+        "title = {A} title",
+    ],
+)
+def test_a_field_that_runs_on_is_named_and_not_stored_garbled(fields):
+    text = f"@misc{{bad,\n eprint = {{2510.00001}},\n {fields}\n}}\n"
+    text += '@misc{good, eprint = {2510.00002}, title = {E = } # "{m}c = 1" % to read\n}'
+    bad, good = read_bibliography(text, "f.bib")
+    assert bad == Skipped("bad (f.bib:1)", "not valid BibTeX: look for a missing comma or a stray brace after `title`")
+    assert not isinstance(good, Skipped)
