@@ -75,8 +75,8 @@ def _read_line(line: bytes) -> Entry:
     except InputError as error:
         return Skipped("", str(error))
     # A day of crawling or of announcement is not the day of submission.
-    written = {"published": row.published or (row.date if row.date_kind == "submitted" else None)}
-    written["updated"] = row.updated
+    submitted = row.date if (row.date_kind or "").strip().lower() == "submitted" else None
+    written = {"published": row.published or submitted, "updated": row.updated}
     dates = {key: day_of(value) for key, value in written.items() if value}
     if unread := next((key for key, value in dates.items() if not value), None):
         return Skipped("", f"{unread}: {written[unread]!r:.40} is not a date such as 2025-10-31")

@@ -117,7 +117,7 @@ def test_a_library_gets_its_abstracts_from_arxiv_once(arxiv, root, cli, file):
 def test_json_lines(root, cli, file):
     lines = [
         "\ufeff" + row(date="2025-10-09", date_kind="crawled", abstract_by="ledger"),
-        row("2510.00002", date="2025-10-01", date_kind="submitted", version="v3", primary_category="cs.LG"),
+        row("2510.00002", date="2025-10-01", date_kind="Submitted", version="v3", primary_category="cs.LG"),
         "",
         '{"id": 2510.1, "title": "An id must be text"}',
         row("2510.00003", published="01/02/2025"),
