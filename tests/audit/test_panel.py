@@ -141,6 +141,11 @@ def test_a_comment_in_prose_before_a_list_is_not_lost():
     assert rereview.split_comments(f"{METHOD}, which is too small. {RESULT}.\n\nMinor:\n- Typos.")[1:] == ["Typos."]
 
 
+def test_a_short_comment_before_a_list_is_not_lost():
+    report = "Dear Dr. Lee,\n\nThe main result is wrong.\n\nMinor comments\n- Typos."
+    assert rereview.split_comments(report) == ["The main result is wrong.", "Typos."]
+
+
 def test_a_fix_that_is_not_in_the_draft_is_unsubstantiated(read, server):
     answer = {"author_claim": "Done.", "contradicted": False, "grade": "SATISFIED"}
     server.script["Answers"] = {

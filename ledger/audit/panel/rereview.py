@@ -20,7 +20,8 @@ _HEADING = re.compile(
     r"(?: -- \S+)?:?[-=* ]{0,80}|[-=_*]{3,})[ \t]*$",
     re.I | re.M,
 )
-_GREETING = 80  # a paragraph this short before a list only introduces it
+_GREETING = 80  # a paragraph this short before a list only introduces it, unless a sentence ends one of its lines
+_SENTENCE_END = re.compile(r"[.?!](?!\w)\S* *$", re.M)
 _VERDICTS = {
     "SATISFIED": "VERIFIED",
     "PARTIALLY-SATISFIED": "PARTIAL",
@@ -53,8 +54,12 @@ def split_comments(text: str) -> list[str]:
     """The numbered or bulleted items of a report, after the paragraphs that come before them."""
     text = re.sub(r"^#+ ", "", _HEADING.sub("", text), flags=re.M)
     opening, *items = _ITEM.split(text)
-    pieces = [piece for piece in re.split(r"\n\s*\n", opening) if not items or len(piece) > _GREETING] + items
-    return [comment for piece in pieces if (comment := one_line(piece))]
+    prose = [
+        piece
+        for piece in re.split(r"\n\s*\n", opening)
+        if not items or len(piece) > _GREETING or _SENTENCE_END.search(piece)
+    ]
+    return [comment for piece in prose + items if (comment := one_line(piece))]
 
 
 def re_review(reader: Reader, context: Mapping[str, Any], comments: Sequence[str]) -> dict[str, Any]:
