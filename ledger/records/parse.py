@@ -119,7 +119,7 @@ def load_json(text: str | bytes, path: str) -> Any:
     """Plain data from JSON. Raises InvalidFileError."""
 
     def refuse(name: str) -> None:
-        raise _fail(path, f"holds {name}, which is not a finite number")
+        raise ValueError(f"{name} is not a finite number")
 
     try:
         return json.loads(text, parse_constant=refuse)
@@ -173,7 +173,9 @@ def parse_yaml(text: str, model: type[M], path: str) -> M:
         line = error.problem_mark.line + 1 if error.problem_mark else None
         raise _fail(path, f"not YAML: {error.problem}{_advice(text, line)}", line) from error
     except (yaml.YAMLError, ValueError) as error:
-        raise _fail(path, f"not YAML: {str(error).splitlines()[0]}") from error
+        unprintable = yaml.reader.Reader.NON_PRINTABLE.search(text)
+        line = text.count("\n", 0, unprintable.start()) + 1 if unprintable else None
+        raise _fail(path, f"not YAML: {str(error).splitlines()[0]}", line) from error
 
     def line_of(place: Place) -> int | None:
         node, line = tree, None

@@ -40,7 +40,8 @@ def test_yaml_that_we_write_reads_back(value):
         (parse_toml, Settings, '[site]\n[budget]\nprofile = "huge"', "f:3: budget.profile"),
         (parse_toml, Settings, "[budget]\nprofile = low", "f:2: not TOML"),
         (parse_toml, Settings, "format = 2", "Upgrade ledger"),
-        (parse_json, Card, '{"id": NaN}', "NaN"),
+        (parse_json, Card, '{"id": NaN}', "^f: not JSON: NaN is not a finite number$"),
+        (parse_yaml, Spec, "# é\nhypothesis: \x1b[1m", "f:2: not YAML: unacceptable character"),
         (parse_json, Card, "{\n<<<<<<< HEAD", "f:2: not JSON"),
     ],
 )
