@@ -55,7 +55,9 @@ class Reader:
 
     def _lines(self, path: Path, model: type[M], key: Callable[[M], str], fault: Callable[[M], str | None]) -> list[M]:
         rows, problems = dict[str, M](), list[Problem]()
-        for number, line in enumerate(self.text(path).split("\n"), 1):
+        if (text := self.text(path)).lstrip().startswith("["):
+            raise InputError(f"{path}: is a JSON array. Write JSON Lines: one object a line, with no commas between.")
+        for number, line in enumerate(text.split("\n"), 1):
             if not line.strip() or len(problems) >= _MOST_PROBLEMS:
                 continue
             try:

@@ -54,6 +54,12 @@ def test_the_commands_that_the_skill_names_exist(cli):
         assert all(flag in text for flag in re.findall(r"--\w+", rest))
 
 
+def test_cases_saved_as_one_array_are_refused_with_the_cause(cli, tmp_path):
+    (tmp_path / "cases.jsonl").write_text(json.dumps(CASES, indent=2))
+    files = ["--cases", tmp_path / "cases.jsonl", "--skill", lines(tmp_path / "skill.jsonl", [answer("a")])]
+    assert "cases.jsonl: is a JSON array" in cli("skill", "evaluate", *files, status=2).output
+
+
 def test_evaluate(cli, root):
     skill = [
         answer("a", " BIG cat ", tokens=200, branches_total=4, branches_distinct=3),
