@@ -150,7 +150,7 @@ def _changes(digest: Digest) -> list[str]:
     if revised := sum(not card.withdrawn for card in digest.updated):
         lines.append(f"{count(revised, 'card')} brought up to date.")
     if digest.new_ideas or digest.joined_ideas:
-        older = f"; {count(len(digest.joined_ideas), 'older one')} gained a paper" * bool(digest.joined_ideas)
+        older = f"; {count(len(digest.joined_ideas), 'older one')} gained a paper" if digest.joined_ideas else ""
         lines.append(f"{count(len(digest.new_ideas), 'new idea')}{older}.")
     lines += [f"**Settled:** {_idea_link(idea)}" for idea in digest.weighed_ideas if idea.state == "settled"]
     return lines or ["Nothing: no listing was read."]
@@ -165,7 +165,7 @@ def _featured(card: Card, digest: Digest) -> str:
     if quotes and card.abstract_by == "ledger":
         blocks.append("*From a summary written for this project. These are not the authors' words.*")
     blocks.append(
-        f"Score {entry.score:.1f}: {escape('; '.join(entry.public_reasons))}. Suggested: {card.recommended_action}."
+        f"Score {entry.score:.1f}: {escape('; '.join(entry.public_reasons))}. Suggested: {card.action_if_wanted}."
     )
     return "\n\n".join(blocks)
 
@@ -174,7 +174,7 @@ def _discovered(digest: Digest) -> Iterator[str]:
     rows = []
     for card in digest.kept[_FEATURED:]:
         score = f"{digest.entries[card.id].score:.1f}"
-        rows.append([_paper_link(card), escape(", ".join(card.topics[:2])), score, card.recommended_action])
+        rows.append([_paper_link(card), escape(", ".join(card.topics[:2])), score, card.action_if_wanted])
     yield from _table(["Also kept", "Topics", "Score", "Suggested"], rows)
     fates = Counter(entry.fate for entry in digest.entries.values())
     if rest := "; ".join(f"{words} ({fates[fate]})" for fate, words in FATES.items() if fates[fate]):
@@ -190,8 +190,8 @@ def _news(card: Card) -> str:
 
 
 def _offered(idea: IdeaOutline, is_older: bool) -> str:
-    notes = ["An older idea with a new paper."] * is_older + ([_LINKS[idea.link]] if idea.link else [])
-    return " ".join([_idea_link(idea) + "." * bool(notes), *notes])
+    notes = (["An older idea with a new paper."] if is_older else []) + ([_LINKS[idea.link]] if idea.link else [])
+    return " ".join([_idea_link(idea) + ("." if notes else ""), *notes])
 
 
 def _claim(claim: QuotedClaim) -> str:
@@ -270,7 +270,7 @@ def _budget(digest: Digest) -> list[str]:
 
 
 def _next(digest: Digest, most: int) -> list[str]:
-    lines = ["Run `ledger daily` again. It takes up what is missing."] * digest.failed
+    lines = ["Run `ledger daily` again. It takes up what is missing."] if digest.failed else []
     lines += [f"Read {_paper_link(card)}." for card in digest.kept[:1]]
     touched = {idea.slug for idea in (*digest.weighed_ideas, *digest.new_ideas)}
     for idea in sorted(digest.open_ideas, key=lambda idea: (idea.stands_in, idea.slug not in touched))[:most]:

@@ -53,6 +53,11 @@ class Card(Paper, Record):
     remarks: list[Remark] = Field([], description="Only a model writes these.")
     generated_by: str = Field(description="`rules`, or the model that wrote the card.")
 
+    @property
+    def action_if_wanted(self) -> Action:
+        """For a paper that is liked or was kept. The card knows only the topics, and votes can outweigh those."""
+        return "track" if self.recommended_action == "ignore" and not self.withdrawn else self.recommended_action
+
 
 def _lower(value: Any) -> Any:
     return value.lower() if isinstance(value, str) else value

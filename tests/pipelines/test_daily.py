@@ -4,6 +4,7 @@ import socket
 
 import pytest
 
+from ledger.store.files import write
 from ledger.store.git import git, uncommitted
 from ledger.store.history import log
 from tests.literature.arxiv import MONDAY, Eprint, arxiv, arxiv_server  # noqa: F401
@@ -127,3 +128,10 @@ def test_a_recorded_day(cli, shared):
     feed = shared / "recorded/rss/quant-ph-2025-04-28.rss.xml"
     day = cli("daily", "--from", feed, "--profile", "low", "--no-site", "--json")
     assert (day["papers_seen"], len(day["papers_kept"]), cli("check", "--json")) == (81, 5, [])
+
+
+def test_a_paper_kept_for_a_like_is_not_one_to_ignore(root, cli, daily):
+    write(root, {"papers/2510/2510.00001.md": "---\nvote: like\n---\n"})
+    day = daily(["We count zebras."], "--offline")
+    assert json.loads((root / "papers/2510/2510.00001.json").read_text())["recommended_action"] == "ignore"
+    assert "Suggested: track" in (root / day["report"]).read_text()

@@ -36,6 +36,9 @@ class Context(NamedTuple):
     cited_by: list[tuple[str, str, str]]
     history: Markup
 
+    def action(self, card: Card) -> str:
+        return card.action_if_wanted if self.is_liked else card.recommended_action
+
     @property
     def is_liked(self) -> bool:
         return bool(self.note and self.note.vote == "like")
@@ -53,11 +56,13 @@ def render(papers: Sequence[Context]) -> tuple[list[str], list[Document]]:
 
 def _document(paper: Context, card: Card) -> Document:
     tags, liked = paper.note.tags if paper.note else [], paper.is_liked
-    filters = ["kind:paper", f"day:{paper.day}", f"action:{card.recommended_action}"]
+    filters = ["kind:paper", f"day:{paper.day}", f"action:{paper.action(card)}"]
     filters += [f"topic:{topic}" for topic in card.topics] + [f"author:{name}" for name in card.authors]
-    filters += [f"tag:{tag}" for tag in tags] + ["has:like"] * liked + ["has:code"] * bool(card.code_links)
+    filters += (
+        [f"tag:{tag}" for tag in tags] + (["has:like"] if liked else []) + (["has:code"] if card.code_links else [])
+    )
     words = " ".join([paper.id, card.doi or "", card.abstract, paper.note_text, *card.authors, *tags])
-    authors = ", ".join(card.authors[:3]) + " et al." * (len(card.authors) > 3)
+    authors = ", ".join(card.authors[:3]) + (" et al." if len(card.authors) > 3 else "")
     facts = " · ".join(filter(None, [authors, paper.id, paper.day]))
     marks, topics = part("marks", card.withdrawn, liked), part("topics", tuple(card.topics[:3]), "")
     link = f'<a class="title" href="{paper_page(paper.id)}">{maths(card.title)}</a>'
@@ -87,7 +92,7 @@ def _page(paper: Context, card: Card, abstract: Markup, bibtex: str) -> str:
         has_more_authors=len(card.authors) > _MOST_AUTHORS,
         abstract=abstract,
         bibtex=bibtex,
-        labels=part("labels", card.recommended_action, paper.is_liked, tuple(card.topics), UP),
+        labels=part("labels", paper.action(card), paper.is_liked, tuple(card.topics), UP),
         scores=[part("score", name, score.value, "; ".join(score.reasons)) for name, score in scores.items() if score],
         facts=Markup("".join([f"<dt>{name}<dd>{escape(str(value))}" for name, value in facts.items() if value])),
         actions=_actions(paper) if paper.theme.repository else {},
