@@ -52,7 +52,7 @@ def ignored_folder(root: Path, name: str) -> Path:
     folder = root / name
     folder.mkdir(exist_ok=True)
     if not (folder / ".gitignore").exists():
-        (folder / ".gitignore").write_text("*\n", encoding="utf-8")
+        (folder / ".gitignore").write_bytes(b"*\n")
     return folder
 
 
