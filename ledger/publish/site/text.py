@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from functools import lru_cache
 from html import escape, unescape
+from itertools import accumulate
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
@@ -12,6 +13,7 @@ from markupsafe import Markup
 from ledger.literature.sources.plain import with_accents
 
 _MAX_TEX = 1000
+_DEEPEST = 50  # braces; how deep the converter can recurse depends on the version of Python
 #: The last group that matches holds the TeX. Each is bounded, so that a text of opening marks takes linear time.
 FORMULA = re.compile(
     rf"""\$ (?<!\\\$) (?: \$ (.{{1,{_MAX_TEX}}}?) \$\$
@@ -45,7 +47,8 @@ _MATHML_ATTRIBUTES = {"mathvariant", "stretchy", "accent", "linethickness", "wid
 @lru_cache(maxsize=2**16)
 def formula(tex: str) -> str:
     """MathML, or the TeX itself as text if it is broken, defines a macro or uses one that the converter lacks."""
-    if tex.count("{") == tex.count("}") and not _DEFINITION.search(tex):
+    depths = list(accumulate((1 if brace == "{" else -1 for brace in re.findall("[{}]", tex)), initial=0))
+    if depths[-1] == 0 and max(depths) <= _DEEPEST and not _DEFINITION.search(tex):
         with suppress(Exception):  # the converter's errors have no common base
             tree = convert_to_element(_with_brackets(tex))
             if not any(len(text) > 1 and "\\" in text for text in tree.itertext()):
