@@ -19,12 +19,10 @@ from ledger.records.errors import LedgerError
 from ledger.records.experiment import METRICS_FILE, SPEC_FILE, VERDICT_FILE, Attempt, FamilyName, VerdictName
 from ledger.records.text import read_bytes
 from ledger.store.files import put
-from ledger.store.layout import CACHE, SETTINGS, ignored_folder
+from ledger.store.layout import CACHE, COARSEST_TICK, SETTINGS, ignored_folder
 from ledger.store.read import readable
 
 _FILE = "experiments.json.z"
-#: A file written within one tick of the coarsest file system's clock could change again and keep its time.
-_TICK_NANOSECONDS = 2 * 10**9
 
 
 class Summary(NamedTuple):
@@ -115,7 +113,7 @@ def attempts(root: Path, experiment: Experiment, unstored: Sequence[Experiment] 
 
 def _stamp(folder: str) -> list[int] | None:
     """What changes with any of an experiment's records; None while one is too new for its time to tell."""
-    stamp, settled = list[int](), time.time_ns() - _TICK_NANOSECONDS
+    stamp, settled = list[int](), time.time_ns() - COARSEST_TICK
     for path in (folder, f"{folder}/{SPEC_FILE}", f"{folder}/{METRICS_FILE}", f"{folder}/{VERDICT_FILE}"):
         with suppress(OSError):
             status = os.lstat(path)

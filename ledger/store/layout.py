@@ -11,6 +11,8 @@ from ledger.records.ids import SLUG_PATTERN, paper_id
 SETTINGS = "ledger.toml"
 CACHE = ".ledger"
 PRIVATE = "private"
+#: Of a file system's clock, in nanoseconds. A file written within one tick could change again and keep its time.
+COARSEST_TICK = 2 * 10**9
 #: Windows keeps these file names for devices, and cannot check out a repository that has one.
 DEVICE = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)", re.IGNORECASE)
 

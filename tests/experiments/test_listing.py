@@ -18,7 +18,7 @@ def reads(root, monkeypatch):
     """The ids that are read from their files, in a ledger of two experiments whose files count as old."""
     write(root, {"experiments/a/experiment.yaml": SPEC, "experiments/b/experiment.yaml": f"{SPEC}idea: mine\n"})
     ids, read = [], listing.read_experiment
-    monkeypatch.setattr(listing, "_TICK_NANOSECONDS", -(10**9))
+    monkeypatch.setattr(listing, "COARSEST_TICK", -(10**9))
     monkeypatch.setattr(listing, "read_experiment", lambda root, id: ids.append(id) or read(root, id))
     return ids
 
@@ -46,5 +46,5 @@ def test_a_damaged_or_copied_cache_is_not_used(root, reads, tmp_path):
 
 
 def test_a_file_that_could_still_change_unseen_is_not_cached(root, reads, monkeypatch):
-    monkeypatch.setattr(listing, "_TICK_NANOSECONDS", 10**12)
+    monkeypatch.setattr(listing, "COARSEST_TICK", 10**12)
     assert summaries(root) == summaries(root) and len(reads) == 4

@@ -23,7 +23,7 @@ from tests.publish.papers import PAPERS
 @pytest.fixture
 def root(copied, monkeypatch):
     """Files count as old at once, so the cache is trusted as it would be on the next day."""
-    monkeypatch.setattr("ledger.publish.site.output._COARSEST_TICK", 0)
+    monkeypatch.setattr("ledger.publish.site.output.COARSEST_TICK", 0)
     monkeypatch.setattr(View, "stamp", "one version of the program")
     build_site(copied)
     return copied

@@ -18,8 +18,8 @@ from typing import NamedTuple
 from pydantic_core import from_json, to_json
 
 from ledger.store.files import current
+from ledger.store.layout import COARSEST_TICK
 
-_COARSEST_TICK = 2 * 10**9  # of a file system's clock, in nanoseconds
 #: The size and time of change of each file in a folder, by path.
 Stamps = dict[str, tuple[int, int]]
 
@@ -40,7 +40,7 @@ def key_of(*values: object) -> str:
 def version_of(status: os.stat_result) -> int:
     """Changes whenever an input file does. A file written just now could change again and keep its times."""
     now, times = time.time_ns(), (status.st_ctime_ns, status.st_mtime_ns)
-    return now if abs(now - max(times)) < _COARSEST_TICK else sum(times)
+    return now if abs(now - max(times)) < COARSEST_TICK else sum(times)
 
 
 def walk(folder: Path | str, prefix: str = "") -> Iterator[tuple[str, os.stat_result]]:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from ledger.store.layout import CACHE
+from ledger.store.layout import CACHE, COARSEST_TICK
 
 FULL_TEXTS = f"{CACHE}/fulltext"
 #: The folders whose subfolders hold what is indexed.
@@ -79,7 +79,7 @@ def _stamps(folder: str, names: list[bytes]) -> list[int]:
 
 def _settled(stamp: int, now: int) -> int:
     """A file written within one tick of the file system's clock could change again and keep its time."""
-    tick = 50_000_000 if stamp % 10_000_000 else 2_000_000_000
+    tick = 50_000_000 if stamp % 10_000_000 else COARSEST_TICK
     return _UNSURE if abs(now - stamp) < tick else stamp
 
 
